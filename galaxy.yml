@@ -1,0 +1,12 @@
+---
+namespace: upstep
+name: openstack
+version: 0.1.0
+readme: README.md
+authors: [The Upstep maintainers]
+description: Rolling OpenStack upgrades from TripleO's Heat templates, with Ansible alone
+license: [GPL-3.0-or-later]
+tags: [cloud, openstack, tripleo, upgrade]
+dependencies:
+  community.general: ">=8.0.0"
+build_ignore: [.dev, .venv, .venvs, .ci, .github, dist, tests, molecule, "*_cache"]

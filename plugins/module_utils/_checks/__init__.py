@@ -1,0 +1,1 @@
+"""Lint rules, one a file: a plan in, findings out. Private."""

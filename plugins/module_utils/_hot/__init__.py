@@ -1,0 +1,1 @@
+"""Heat's template language, evaluated lazily. Private; knows nothing of TripleO or Ansible."""

@@ -1,0 +1,1 @@
+"""Tasks, steps, phases and the flow of variables. Private; knows nothing of Heat."""

@@ -1,0 +1,1 @@
+"""A plan as playbooks, text, JSON and HTML. Private."""

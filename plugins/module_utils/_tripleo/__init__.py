@@ -1,0 +1,1 @@
+"""Template trees, overlays and roles, read as TripleO reads them. Private."""

@@ -1,0 +1,1 @@
+"""The upstep command. Private."""
