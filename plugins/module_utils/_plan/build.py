@@ -1,0 +1,136 @@
+"""Build the plan from an extraction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from .._extraction import Extraction, PackageUpdate, SourceRole, SourceTask
+from . import effects, flow
+from .jinja import has_jinja
+from .model import Dialect, Lineage, Omission, Plan, Procedure, Role, Step, Task, TaskList
+from .needs import needs
+from .placement import Rules, place
+from .reading import read_task
+from .repairs import Vocabulary, repaired
+from .roles import EXTERNAL_ROLE, default_strategy, role_from
+from .workflows import DEFAULT_RELEASES, WORKFLOWS, Workflow
+
+Lists = Mapping[str, Sequence[SourceTask]]
+
+
+@dataclass(frozen=True)
+class PlanOptions:
+    hosts: str = "all"
+    external_hosts: str = "undercloud:Undercloud"
+    workflows: tuple[str, ...] = tuple(WORKFLOWS)
+    dialect: Dialect | None = None
+    max_step: int | None = None
+
+
+def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
+    rules = Rules(
+        dialect=options.dialect,
+        max_step=options.max_step,
+        skipped_tags=frozenset(extraction.skipped_tags),
+        releases=extraction.releases or DEFAULT_RELEASES,
+    )
+    pairs = [
+        (role_from(source, extraction, hosts=options.hosts), _lists(source)) for source in extraction.roles
+    ]
+    pairs.sort(key=lambda pair: not pair[0].control_plane)
+    services = {service for role, _ in pairs for service in role.services}
+    external = Role(EXTERNAL_ROLE, options.external_hosts, (), variables=extraction.wrapper_vars)
+    procedures: list[Procedure] = []
+    for workflow in (workflow for name, workflow in WORKFLOWS.items() if name in options.workflows):
+        members = (
+            [(external, _across_roles(workflow, (lists for _, lists in pairs)))]
+            if workflow.external
+            else pairs
+        )
+        if any(lists.get(key) for _, lists in members for key in workflow.keys):
+            procedures += [_procedure(workflow, role, lists, rules, services) for role, lists in members]
+    return Plan(tuple(role for role, _ in pairs), tuple(procedures))
+
+
+def _lists(source: SourceRole) -> Lists:
+    if source.package_update is None:
+        return source.lists
+    update = _package_update(source.package_update)
+    return {**source.lists, "update_tasks": (*source.lists.get("update_tasks", ()), update)}
+
+
+def _package_update(update: PackageUpdate) -> SourceTask:
+    identifier = update.identifier
+    if has_jinja(identifier):
+        identifier = f"{{{{ '{identifier.encode().hex()}' }}}}"
+    body = {
+        "name": "Update packages" if identifier else "Update packages, once UpdateIdentifier is set",
+        "when": ["step|int == 3", bool(identifier)],
+        "include_role": {"name": "upstep.openstack.package_update"},
+        "vars": {"package_update_identifier": identifier},
+    }
+    return SourceTask("package_update", body, update.origin)
+
+
+def _across_roles(workflow: Workflow, roles: Iterable[Lists]) -> Lists:
+    """An external list runs once for the whole cloud, so equal tasks collapse across roles too."""
+    (key,) = workflow.keys
+    merged: list[SourceTask] = []
+    for task in (task for lists in roles for task in lists.get(key, ())):
+        first = next((earlier for earlier in merged if earlier.body == task.body), None)
+        if first is None or first.origin != task.origin:
+            merged.append(replace(task, repeats=first))
+    return {key: merged}
+
+
+def _procedure(workflow: Workflow, role: Role, sources: Lists, rules: Rules, services: set[str]) -> Procedure:
+    if workflow.name == "update":
+        role = replace(role, variables={"tripleo_minor_update": True, **role.variables})
+    read = {
+        key: [
+            (source, read_task(source.body, service=source.service, origin=source.origin))
+            for source in sources[key]
+        ]
+        for key in workflow.keys
+        if sources.get(key)
+    }
+    vocabulary = Vocabulary.of(task for tasks in read.values() for _, task in tasks)
+    lists = tuple(_task_list(key, tasks, vocabulary, rules) for key, tasks in read.items())
+    steps = _in_run_order(workflow, lists)
+    uses = tuple(flow.uses(steps, role, services))
+    return Procedure(
+        workflow=workflow,
+        role=role,
+        strategy=default_strategy(role, workflow),
+        lists=lists,
+        steps=steps,
+        uses=uses,
+        needs=needs(steps, uses),
+        unit_actions=tuple(effects.unit_actions(steps)),
+        pins=tuple(effects.pins(steps)),
+    )
+
+
+def _task_list(
+    key: str, read: Sequence[tuple[SourceTask, Task]], vocabulary: Vocabulary, rules: Rules
+) -> TaskList:
+    collapsed = [
+        Omission(
+            Lineage(task), "collapsed", f"it equals {source.repeats.origin.portable}, which runs in its place"
+        )
+        for source, task in read
+        if source.repeats
+    ]
+    return place(
+        key, [repaired(task, vocabulary) for source, task in read if not source.repeats], rules, collapsed
+    )
+
+
+def after_converge(workflow: Workflow, step: Step) -> bool:
+    return bool(workflow.post_list) and (step.late or step.key == workflow.post_list)
+
+
+def _in_run_order(workflow: Workflow, lists: Sequence[TaskList]) -> tuple[Step, ...]:
+    steps = [step for tasks in lists for step in tasks.steps]
+    return tuple(sorted(steps, key=lambda step: after_converge(workflow, step)))

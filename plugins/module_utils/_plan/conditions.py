@@ -1,0 +1,174 @@
+"""Evaluate conditions for a given step, as far as the step alone decides them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from jinja2 import StrictUndefined, nodes
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from .._secrets import MARKER
+from .jinja import as_template, descendants, mentions, parse_expression
+from .logic import leaves, parse_logic, simplify, text_of
+from .model import Clause
+
+HIGHEST_STEP = 999
+_STEP_WORD = re.compile(r"\bstep\b")
+
+# Only what is cheap and means the same in every Ansible is evaluated here. The rest stays on the task.
+_NODES = (
+    *(nodes.Const, nodes.Name, nodes.List, nodes.Tuple, nodes.Compare, nodes.Operand, nodes.CondExpr),
+    *(nodes.And, nodes.Or, nodes.Not, nodes.Neg, nodes.Add, nodes.Sub, nodes.FloorDiv, nodes.Concat),
+    nodes.Keyword,
+)
+_FILTERS = frozenset("abs bool d default float int length list lower string trim upper".split())
+_TESTS = frozenset(
+    "defined divisibleby eq equalto even falsy ge greaterthan gt in le lessthan lt match ne none number odd "
+    "search string truthy undefined".split()
+)
+_PLAIN_PATTERN = re.compile(r"[\w^$|\[\]()-]{0,40}")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The variables that the loop around a list sets. Both are text, as in TripleO."""
+
+    step: str | None = None
+    release: str | None = None
+
+
+def _to_bool(value: Any) -> bool:
+    return str(value).lower() in ("1", "1.0", "on", "true", "yes")
+
+
+_EVALUATOR = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+_EVALUATOR.filters["bool"] = _to_bool
+_EVALUATOR.tests.update(
+    truthy=bool,
+    falsy=lambda value: not value,
+    match=lambda value, pattern: bool(re.match(pattern, value)),
+    search=lambda value, pattern: bool(re.search(pattern, value)),
+)
+
+
+def _is_pure(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Filter):
+        return node.name in _FILTERS
+    if isinstance(node, nodes.Test) and node.name in ("match", "search"):
+        patterns = [arg.value for arg in node.args if isinstance(arg, nodes.Const)]
+        return len(node.args) == len(patterns) == 1 and bool(_PLAIN_PATTERN.fullmatch(str(patterns[0])))
+    if isinstance(node, nodes.Test):
+        return node.name in _TESTS
+    if isinstance(node, nodes.Call):
+        return isinstance(node.node, nodes.Name) and node.node.name == "range"
+    if isinstance(node, (nodes.Mod, nodes.Mul)):
+        # On text, these two can build a value of any size.
+        return all(_is_number(side) for side in (node.left, node.right))
+    return isinstance(node, _NODES)
+
+
+def _is_number(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Const):
+        return isinstance(node.value, int)
+    return isinstance(node, nodes.Filter) and node.name == "int" and not node.args and not node.kwargs
+
+
+@cache
+def _compiled(leaf: str) -> Any:
+    node = parse_expression(leaf)
+    variables = mentions(as_template(leaf)).variables
+    if node is None or MARKER.search(leaf) or not variables <= {"step", "release", "range"}:
+        return None
+    if not all(map(_is_pure, descendants(node))):
+        return None
+    try:
+        return _EVALUATOR.compile_expression(leaf, undefined_to_none=False)
+    except (RecursionError, SyntaxError, MemoryError):
+        return None
+
+
+@cache
+def _evaluate(leaf: str, moment: Moment) -> bool | str | None:
+    """The leaf's truth, the error that it raises, or None if only the run can tell."""
+    known = {name: value for name, value in vars(moment).items() if value is not None}
+    if not mentions(as_template(leaf)).variables <= {*known, "range"} or not (compiled := _compiled(leaf)):
+        return None
+    try:
+        return bool(compiled(**known))
+    except OverflowError:
+        return None
+    except Exception as error:  # Ansible would raise it too, whatever it is
+        return str(error)
+
+
+def evaluation_error(clause: Clause, moment: Moment) -> str:
+    """Why Ansible would fail on the clause, as on ``step > 2`` with a step that is text."""
+    outcomes = (_evaluate(leaf, moment) for leaf in _leaves([clause]))
+    return next((outcome for outcome in outcomes if isinstance(outcome, str)), "")
+
+
+@cache
+def _reduce_clause(clause: str, moment: Moment) -> Clause:
+    def decide(leaf: str) -> bool | None:
+        outcome = _evaluate(leaf, moment)
+        return outcome if isinstance(outcome, bool) else None
+
+    logic = parse_logic(clause)
+    left = simplify(logic, decide)
+    if isinstance(left, bool):
+        return left
+    return clause if left == logic else text_of(left)
+
+
+def residue(when: Iterable[Clause], moment: Moment) -> tuple[Clause, ...] | None:
+    """What is left of a ``when`` at that moment, or None if it cannot hold."""
+    left = [clause if isinstance(clause, bool) else _reduce_clause(clause, moment) for clause in when]
+    return None if False in left else tuple(clause for clause in left if clause is not True)
+
+
+@cache
+def tests_step(clause: Clause) -> bool:
+    if isinstance(clause, bool):
+        return False
+    if parse_expression(clause) is None:
+        return bool(_STEP_WORD.search(clause))
+    return "step" in mentions(as_template(clause)).variables
+
+
+def is_switched_off(clause: Clause) -> bool:
+    """False whatever the step and the release, as when a parameter turns a task off."""
+    return residue([clause], Moment()) is None
+
+
+def _leaves(when: Iterable[Clause]) -> Iterator[str]:
+    for clause in when:
+        if isinstance(clause, str):
+            yield from leaves(parse_logic(clause))
+
+
+def named_steps(when: Iterable[Clause]) -> tuple[set[int], set[int]]:
+    """The steps that conditions may single out, and those that lie at the edge of any comparison."""
+    exact: set[int] = set()
+    edges: set[int] = set()
+    for leaf in filter(tests_step, _leaves(when)):
+        numbers, singles_out = _numbers(leaf)
+        edges.update(numbers, (number + 1 for number in numbers))
+        exact.update(numbers if singles_out else ())
+    return exact, edges
+
+
+@cache
+def _numbers(leaf: str) -> tuple[frozenset[int], bool]:
+    node = parse_expression(leaf)
+    every = list(descendants(node)) if node and _compiled(leaf) else []
+    texts = [str(found.value) for found in every if isinstance(found, nodes.Const)]
+    numbers = {int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 9}
+    if numbers and any(isinstance(found, nodes.Call) for found in every):
+        numbers.update(range(min(numbers), min(max(numbers), HIGHEST_STEP)))
+    operators = {found.op for found in every if isinstance(found, nodes.Operand)}
+    operators |= {found.name for found in every if isinstance(found, nodes.Test)}
+    return frozenset(numbers), bool(operators & {"eq", "equalto", "in"})

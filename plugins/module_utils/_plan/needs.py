@@ -1,0 +1,60 @@
+"""What a role's tasks take from outside: modules, roles, filters, tests, files and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from . import catalogue
+from .jinja import has_jinja
+from .model import Need, Occurrence, Step, Use
+from .variables import all_mentions
+
+_OWN_COLLECTION = "upstep.openstack."
+VARIABLE_PROVIDER = "your inventory or extra variables"
+
+
+def needs(steps: Sequence[Step], uses: Sequence[Use]) -> tuple[Need, ...]:
+    users: dict[tuple[Any, str], dict[object, Occurrence]] = {}
+    parsed = set()
+    for occurrence in (occurrence for step in steps for occurrence in step.occurrences()):
+        for kind, name, to_parse in _wanted(occurrence):
+            users.setdefault((kind, name), {})[occurrence.task] = occurrence
+            if to_parse:
+                parsed.add((kind, name))
+    for use in uses:
+        if not (use.setter or use.guarded or False in use.reader.residue):
+            users.setdefault(("variable", use.variable), {})[use.reader.task] = use.reader
+    return tuple(
+        Need(kind, name, _provider(kind, name), tuple(found.values()), (kind, name) in parsed)
+        for (kind, name), found in sorted(users.items(), key=lambda item: item[0])
+    )
+
+
+def _provider(kind: str, name: str) -> str:
+    return {"variable": VARIABLE_PROVIDER, "file": "a task file on the controller"}.get(
+        kind
+    ) or catalogue.provider(kind, name)
+
+
+def _wanted(occurrence: Occurrence) -> Iterator[tuple[str, str, bool]]:
+    task = occurrence.task
+    if catalogue.short_name(task.module) not in catalogue.BUILTIN_MODULES:
+        yield "module", task.module, True
+    static = task.action.startswith("import_")
+    if task.action in catalogue.ROLE_MODULES:
+        name = str(task.arguments.get("name") or task.arguments.get("role") or "")
+        if not has_jinja(name) and not name.startswith(_OWN_COLLECTION):
+            yield "role", name, static
+    if task.action in catalogue.FILE_MODULES:
+        name = str(task.free_form or task.arguments.get("file") or "").strip()
+        if not has_jinja(name):
+            yield "file", name, static
+    if False in occurrence.residue:
+        return
+    for found in all_mentions(occurrence):
+        for kind, names, builtin in (
+            ("filter", found.filters, catalogue.BUILTIN_FILTERS),
+            ("test", found.tests, catalogue.BUILTIN_TESTS),
+        ):
+            yield from ((kind, name, False) for name in names if catalogue.short_name(name) not in builtin)
