@@ -1,0 +1,5 @@
+---
+nova_upgrade_levels_options:
+  compute: auto
+nova_upgrade_levels_state: present
+nova_upgrade_levels_paths: []

@@ -1,0 +1,3 @@
+---
+package_update_identifier: ""
+package_update_packages: "*"

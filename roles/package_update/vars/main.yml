@@ -1,0 +1,7 @@
+---
+__package_update_identifier: "{{ '' if package_update_identifier is none else package_update_identifier | trim }}"
+# Hashed, because an identifier may be any text.
+__package_update_marker: >-
+  {{ upstep_state_dir | default('/var/lib/upstep') }}/package-update-{{
+     __package_update_identifier | string | hash('sha256') }}.json
+__package_update_packages: "{{ package_update_packages | upstep.openstack.listed }}"

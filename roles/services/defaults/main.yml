@@ -1,0 +1,3 @@
+---
+services_names: []
+services_state: started
