@@ -1,0 +1,129 @@
+"""Environment files. A parameter's settings are merged when it is read, since that needs its type."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from .._errors import Origin, UpstepError
+from .call import expect
+from .files import Files
+from .limits import Misuse
+from .parameters import convert
+from .registry import Registry
+from .template import check_keys, section
+from .values import Map, kind_of
+
+_VALUE_SECTIONS = ("parameters", "parameter_defaults")
+_SECTIONS = (
+    *_VALUE_SECTIONS,
+    "resource_registry",
+    "parameter_merge_strategies",
+    "encrypted_param_names",
+    "event_sinks",
+)
+_STRATEGIES = ("overwrite", "merge", "deep_merge")
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """One section of one file."""
+
+    section: str
+    values: Map
+    strategies: Map
+    implicit: bool
+
+
+class Environment:
+    def __init__(self) -> None:
+        self.registry = Registry()
+        self._layers: list[_Layer] = []
+
+    def load(self, files: Files, path: str, *, implicit: bool = False) -> None:
+        """Lay a file over the earlier ones. An ``implicit`` one leaves unnamed merge strategies open."""
+        text, body = files.document(path)
+        if body is None:
+            return
+        if not isinstance(body, Map):
+            raise UpstepError(
+                f"not an environment file: it holds {kind_of(body)}, not a map", origin=text.origin()
+            )
+        if "heat_template_version" in body:
+            raise UpstepError(
+                "this is a template, not an environment file", origin=body.origin, fix="give it without -e"
+            )
+        check_keys(body, _SECTIONS, "a section of an environment file")
+        for key, value in body.items():
+            if value is None:
+                fix = f"indent its entries under it, or write {key}: {{}}"
+                raise UpstepError(
+                    f"the section {key} is empty, which Heat refuses", origin=body.origin_of(key), fix=fix
+                )
+        self.registry.load(section(body, "resource_registry"))
+        strategies = section(body, "parameter_merge_strategies")
+        self._layers += [
+            _Layer(key, section(body, key), strategies, implicit) for key in body if key in _VALUE_SECTIONS
+        ]
+
+    def top_level_names(self) -> dict[str, Origin]:
+        """What is set under ``parameters``, which only the outermost template sees."""
+        layers = [layer.values for layer in self._layers if layer.section == "parameters"]
+        return {name: values.origin_of(name) for values in layers for name in values}
+
+    def setting(self, name: str, type_name: str, *, top_level: bool) -> tuple[Any, Origin] | None:
+        """The merged value of a parameter, and the last line that had a say in it."""
+        found: dict[str, tuple[Any, Origin]] = {}
+        strategy = None
+        for layer in self._layers:
+            value = layer.values.get(name)
+            if value is None:
+                continue
+            origin = layer.values.origin_of(name)
+            strategy = _strategy(layer, name, strategy)
+            if layer.section in found and strategy in ("merge", "deep_merge"):
+                try:
+                    value = _merge(type_name, found[layer.section][0], value, deep=strategy == "deep_merge")
+                except Misuse as error:
+                    raise UpstepError(f"cannot merge parameter {name}: {error}", origin=origin) from None
+            found[layer.section] = value, origin
+        return (found.get("parameters") if top_level else None) or found.get("parameter_defaults")
+
+
+def _strategy(layer: _Layer, name: str, settled: str | None) -> str | None:
+    """The first file that sets a parameter settles its strategy."""
+    fallback = layer.strategies.get("default", None if layer.implicit else "overwrite")
+    wanted = layer.strategies.get(name, settled or fallback)
+    strategy: str | None = wanted if wanted in _STRATEGIES else fallback
+    if settled and strategy != settled:
+        raise UpstepError(
+            f"the merge strategy {strategy} for {name} conflicts with {settled} in an earlier environment file",
+            origin=layer.strategies.origin_of(name),
+            fix="name the strategy in the first file that sets the parameter",
+        )
+    return strategy
+
+
+def _merge(type_name: str, old: Any, new: Any, *, deep: bool) -> Any:
+    if type_name == "json":
+        return _merge_maps(convert(type_name, old), convert(type_name, new), deep=deep)
+    if type_name == "comma_delimited_list":
+        return convert(type_name, old) + convert(type_name, new)
+    if type_name == "string":
+        return expect(old, str, "the earlier value") + expect(new, str, "the value")
+    raise Misuse(f"Heat cannot merge a {type_name}")
+
+
+def _merge_maps(old: Any, new: Any, *, deep: bool) -> Any:
+    if not old:
+        return new
+    merged = dict(expect(old, dict, "the earlier value"))
+    for key, value in expect(new, dict, "the value").items():
+        earlier = merged.get(key)
+        if deep and earlier and isinstance(value, dict):
+            merged[key] = _merge_maps(earlier, value, deep=True)
+        elif deep and earlier and isinstance(value, (list, str)):
+            merged[key] = expect(earlier, type(value), f"the earlier value of {key}") + value
+        elif value is not None:
+            merged[key] = value
+    return old.holding(merged) if isinstance(old, Map) else merged

@@ -1,0 +1,74 @@
+"""From a source to resolved task lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .._errors import UpstepError
+from .._extraction import Extraction, Notice, PackageUpdate, SourceRole
+from .nodes import PACKAGE_UPDATE, package_update
+from .roles import chosen_roles, merge, read_role
+from .services import GROUP_VARS, Service, read_service
+from .site import Site
+from .source import Source
+from .wrapper import Wrapper
+
+TASK_KEYS = (
+    "upgrade_tasks",
+    "upgrade_batch_tasks",
+    "pre_upgrade_rolling_tasks",
+    "post_upgrade_tasks",
+    "update_tasks",
+    "post_update_tasks",
+    "fast_forward_upgrade_tasks",
+    "fast_forward_post_upgrade_tasks",
+    "external_upgrade_tasks",
+    "external_update_tasks",
+    "host_prep_tasks",
+)
+
+
+def extract(source: Source, *, keys: Sequence[str] = TASK_KEYS, placeholders: bool = False) -> Extraction:
+    """Resolve the lists named in ``keys``. With ``placeholders``, missing parameters are no error."""
+    site, wanted = Site(source), (*keys, GROUP_VARS)
+    if source.services:
+        roles = [_named_role(site, wanted)]
+    else:
+        roles = [read_role(site, role, wanted) for role in chosen_roles(site)]
+    wrapper = Wrapper(site)
+    extraction = Extraction(
+        tuple(roles), site.session.secrets, wrapper.skipped_tags(), wrapper.releases(), wrapper.variables()
+    )
+    site.finish(placeholders=placeholders)
+    return extraction
+
+
+def read_named(site: Site, name: str, keys: Sequence[str]) -> tuple[Service, PackageUpdate | None]:
+    """Read a template that the user names: a service, or a node that updates its packages."""
+    stack = site.stack(name)
+    template = stack.template
+    with site.session.job(template.body.origin):
+        update = package_update(stack)
+        notices = [fact for fact in site.session.trace if isinstance(fact, Notice)]
+    if "role_data" in template.outputs:
+        with site.session.job(template.body.origin):
+            return read_service(stack, keys), update
+    if update is None:
+        raise UpstepError(
+            f"this template has no tasks: it has no output role_data, and no {PACKAGE_UPDATE} resource in force",
+            origin=template.body.origin,
+            fix="name a service template; upstep inspect shows what this one holds",
+        )
+    return Service(notices=notices), update
+
+
+def _named_role(site: Site, keys: Sequence[str]) -> SourceRole:
+    read = [read_named(site, name, keys) for name in site.source.services]
+    updates = [update for _, update in read if update]
+    for other in updates[1:]:
+        if other.identifier != updates[0].identifier:
+            message = f"this package update has another identifier than the one at {updates[0].origin}"
+            raise UpstepError(message, origin=other.origin, fix="give one with -P UpdateIdentifier=VALUE")
+    role = merge(site.session, "", [service for service, _ in read], keys)
+    return replace(role, package_update=updates[0] if updates else None)

@@ -1,0 +1,161 @@
+"""A role: its services, instantiated and merged as TripleO does."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .._errors import Origin, UpstepError
+from .._extraction import Input, SourceRole, SourceTask
+from .._hot.hiding import reveal
+from .._hot.limits import Misuse
+from .._hot.parameters import convert
+from .._hot.registry import NONE, Target
+from .._hot.resources import unmapped
+from .._hot.session import Session
+from .._hot.stack import Stack
+from .._hot.values import ABSENT, Map, frozen, kind_of, plain, suggestion
+from .services import GROUP_VARS, Service, read_service
+from .site import Site
+
+
+def merge(session: Session, name: str, services: Sequence[Service], keys: Sequence[str]) -> SourceRole:
+    """Service order, then template order; a task equal to an earlier one is marked as repeating it."""
+    lists = {}
+    for key in keys:
+        if key == GROUP_VARS:
+            continue
+        first: dict[Hashable, SourceTask] = {}
+        tasks = []
+        for task in (task for service in services for task in service.lists.get(key, ())):
+            earlier = first.setdefault(frozen(reveal(session.secrets, task.body)), task)
+            tasks.append(task if earlier is task else replace(task, repeats=earlier))
+        lists[key] = tuple(tasks)
+    group_vars = {key: value for service in services for key, value in service.merged_group_vars.items()}
+    names = tuple(str(service.name) for service in services if service.name is not None)
+    notices = tuple(dict.fromkeys(notice for service in services for notice in service.notices))
+    return SourceRole(name, names, lists, group_vars, notices=notices)
+
+
+def chosen_roles(site: Site) -> list[Map]:
+    roles, wanted = site.trees.roles, site.source.roles
+    if not roles:
+        raise UpstepError(
+            "there is nothing to read: no template is named, and there is no roles file",
+            fix="name a service template, or give a tree with roles_data.yaml with --templates, or a roles file with -r",
+        )
+    for name in wanted:
+        if name not in roles:
+            fix = suggestion(name, roles, f"it has {', '.join(roles)}")
+            raise UpstepError(
+                f"the roles file has no role {name}", origin=next(iter(roles.values())).origin, fix=fix
+            )
+    return [role for name, role in roles.items() if not wanted or name in wanted]
+
+
+def read_role(site: Site, role: Map, keys: Sequence[str]) -> SourceRole:
+    session, name = site.session, role["name"]
+    keys = _aggregated(site, role, keys)
+    chain = _Chain(site, role)
+    services = []
+    for type_name, origin in _service_types(site, role):
+        target = session.environment.registry.resolve(Target.written(type_name, origin, origin.file))
+        if target.name == NONE:
+            continue
+        if not target.is_file:
+            raise unmapped(target, session.environment.registry.entries)
+        template = session.template(
+            site.trees.resolve(target.name, target.beside, target.origin), target.origin
+        )
+        with session.job(template.body.origin):
+            services.append(read_service(Stack(session, template, given=chain), keys))
+    merged = merge(session, name, services, keys)
+    group_vars = {**merged.group_vars, **plain(_map_setting(site, f"{name}ExtraGroupVars")[0])}
+    return replace(
+        merged,
+        group_vars=group_vars,
+        tags=tuple(tag.strip() for tag in _typed(role, "tags", "comma_delimited_list") or ()),
+        # From Train on, TripleO's playbook lets a variable override the roles file.
+        update_serial=group_vars.get("update_serial", role.get("update_serial")),
+        upgrade_batch_size=_typed(role, "upgrade_batch_size", "number"),
+    )
+
+
+def _typed(role: Map, key: str, type_name: str) -> Any:
+    try:
+        return None if role.get(key) is None else convert(type_name, role[key])
+    except Misuse as error:
+        raise UpstepError(
+            f"{key} of role {role['name']} is not valid: {error}", origin=role.origin_of(key)
+        ) from None
+
+
+def _service_types(site: Site, role: Map) -> list[tuple[str, Origin]]:
+    default = _typed(role, "ServicesDefault", "comma_delimited_list")
+    setting = site.setting(f"{role['name']}Services", "comma_delimited_list")
+    if default is None and not (setting and setting.value):
+        message = f"role {role['name']} has no ServicesDefault, and nothing sets {role['name']}Services"
+        raise UpstepError(message, origin=role.origin, fix="list its services, or write ServicesDefault: []")
+    names = setting.value if setting else default
+    origin = (
+        setting.origin
+        if setting and setting.origin and names != default
+        else role.origin_of("ServicesDefault")
+    )
+    return [(name.strip(), origin) for name in names]
+
+
+def _map_setting(site: Site, name: str) -> tuple[dict[str, Any], Input | None]:
+    setting = site.setting(name, "json")
+    if not setting or not setting.value:
+        return {}, None
+    if not isinstance(setting.value, dict):
+        raise UpstepError(f"{name} must be a map, not {kind_of(setting.value)}", origin=setting.origin)
+    return setting.value, Input(name, setting.value, setting.source, setting.origin)
+
+
+def _aggregated(site: Site, role: Map, keys: Sequence[str]) -> list[str]:
+    """Those keys that the release's own aggregator collects; all, if the tree has none."""
+    session = site.session
+    for type_name in (f"OS::TripleO::{role['name']}Services", "OS::TripleO::Services"):
+        target = session.environment.registry.resolve(Target(type_name, None))
+        if target.is_file:
+            template = session.template(
+                site.trees.resolve(target.name, target.beside, target.origin), target.origin
+            )
+            with session.job(template.body.origin):
+                if "role_data" in template.outputs:
+                    role_data = Stack(session, template).output("role_data")
+                    return [key for key in keys if role_data.get(key)]
+    return list(keys)
+
+
+class _Chain:
+    """The properties that TripleO's service chain gives each service of a role, without a deployed stack."""
+
+    def __init__(self, site: Site, role: Map) -> None:
+        self.session = site.session
+        self.role = role
+        self.name = f"role {role['name']}"
+        default = _typed(role, "RoleParametersDefault", "json") or {}
+        if not isinstance(default, dict):
+            raise UpstepError(
+                "RoleParametersDefault must be a map", origin=role.origin_of("RoleParametersDefault")
+            )
+        overrides, override = _map_setting(site, f"{role['name']}Parameters")
+        self.parameters = {**default, **overrides}
+        self.inputs = [override] if override else []
+        if default:
+            self.inputs.insert(
+                0, Input("RoleParametersDefault", default, "default", role.origin_of("RoleParametersDefault"))
+            )
+
+    def property(self, name: str) -> Any:
+        if name == "RoleParameters":
+            self.session.trace += self.inputs
+            return self.parameters
+        return self.role["name"] if name == "RoleName" else ABSENT
+
+    def origin_of_property(self, name: str) -> Origin:
+        return self.role.origin

@@ -1,0 +1,106 @@
+"""A source, opened: its trees, its environment and its options."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from .._errors import UpstepError
+from .._extraction import Notice
+from .._hot.limits import Misuse
+from .._hot.parameters import convert
+from .._hot.registry import Target
+from .._hot.session import Session, Setting
+from .._hot.stack import Stack
+from .._hot.template import Template
+from .._hot.values import ABSENT, Map, suggestion
+from .source import Source
+from .trees import Trees
+
+REGISTRY = "overcloud-resource-registry-puppet.yaml"
+_UNFILLED_HOSTS = ("IP_ADDRESS", "CLOUDNAME")
+"""What a tree's own EndpointMap holds until a deployment fills it in."""
+
+
+class Site:
+    def __init__(self, source: Source, variables: Mapping[str, Any] | None = None) -> None:
+        if source.services and source.roles:
+            raise UpstepError(
+                "templates given by name belong to no role of a roles file", fix="leave out --role"
+            )
+        self.source = source
+        self.trees = Trees(source, variables)
+        options = json.loads(json.dumps(dict(source.parameters), default=str))
+        self.session = Session(self.trees, options=options, watch=_blank_endpoint)
+        # A file that the user names is checked even if nothing needs it.
+        if source.roles_file and not self.trees.roles:
+            raise UpstepError(f"the roles file {source.roles_file} lists no roles")
+        if source.networks_file:
+            self.trees.networks  # noqa: B018
+        if registry := self.trees.in_tree(REGISTRY):
+            self.session.environment.load(self.trees, registry, implicit=True)
+        for name in source.environments:
+            self.session.environment.load(self.trees, self.trees.find(name, trees_first=False))
+
+    def template(self, name: str) -> Template:
+        return self.session.template(self.trees.find(name, trees_first=True))
+
+    def stack(self, name: str) -> Stack:
+        template = self.template(name)
+        with self.session.job(template.body.origin):
+            return Stack(self.session, template)
+
+    def setting(self, name: str, type_name: str) -> Setting | None:
+        """A parameter of TripleO's own top-level templates, if the site sets it."""
+        found = self.session.setting(name, type_name)
+        try:
+            return found and Setting(convert(type_name, found.value), found.source, found.origin)
+        except Misuse as error:
+            raise UpstepError(
+                f"parameter {name} is not valid: {error}", origin=found and found.origin
+            ) from None
+
+    def finish(self, *, placeholders: bool = False) -> None:
+        """Report what can be known only when all has been read."""
+        self._refuse_unknown_options()
+        if not placeholders:
+            self.session.refuse_missing()
+
+    def _refuse_unknown_options(self) -> None:
+        """A mistyped -P would leave the default in force."""
+        session = self.session
+        if session.options.keys() <= session.known_names:
+            return
+        self._read_unneeded_templates()
+        for name in sorted(session.options.keys() - session.known_names):
+            raise UpstepError(
+                f"a value is given for {name}, but none of these templates has such a parameter",
+                fix=suggestion(name, session.known_names, "check its spelling, or leave it out"),
+            )
+
+    def _read_unneeded_templates(self) -> None:
+        """Learn the parameters of the nested templates that the result did not need."""
+        session = self.session
+        if top := self.trees.in_tree("overcloud.yaml"):
+            with suppress(UpstepError):
+                session.known_names.update(Template(self.trees, top).parameters)
+        done: set[str] = set()
+        while pending := [path for path in session.templates if path not in done]:
+            done.update(pending)
+            for template in [session.templates[path] for path in pending]:
+                for resource in template.resources.values():
+                    with suppress(UpstepError):
+                        if isinstance(resource, Map) and isinstance(resource.get("type"), str):
+                            written = Target.written(resource["type"], None, template.path)
+                            target = session.environment.registry.resolve(written)
+                            if target.is_file:
+                                session.template(self.trees.resolve(target.name, target.beside))
+
+
+def _blank_endpoint(name: str, path: Sequence[Any], value: Any, node: Map) -> Notice | None:
+    if name == "EndpointMap" and path and (value is ABSENT or value in _UNFILLED_HOSTS):
+        subject = ".".join(map(str, [name, *path]))
+        return Notice("blank-endpoint", node.origin, subject, "only a deployed stack knows it")
+    return None

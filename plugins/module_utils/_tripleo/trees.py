@@ -1,0 +1,192 @@
+"""Template trees laid over each other, with their Jinja2 files rendered in memory when asked for."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from .._errors import Origin, UpstepError
+from .._hot.files import Files, read_text
+from .._hot.loader import parse
+from .._hot.values import Map, Text, plain
+from .listings import named_entries
+from .source import Source
+
+if TYPE_CHECKING:
+    from .jinja import JinjaTemplate
+
+INSTALLED = "/usr/share/openstack-tripleo-heat-templates"
+_PLAIN, _PER_ROLE, _PER_NETWORK = ".j2.yaml", ".role.j2.yaml", ".network.j2.yaml"
+_ROLE_AS_MAP = re.compile(r"\{[{%][^}]*\brole(?:\.(?!lower\(|upper\()|\[)")
+
+
+class Trees(Files):
+    """A path in any tree means that file in the topmost tree that has it, as if they were copied together."""
+
+    def __init__(self, source: Source, variables: Mapping[str, Any] | None = None) -> None:
+        super().__init__()
+        for tree in source.templates:
+            if not os.path.isdir(tree):
+                raise UpstepError(f"the template tree {tree} is not a directory", fix="check --templates")
+        self._source = source
+        self._variables = variables
+        self._topmost_first = [os.path.normpath(tree) for tree in reversed(source.templates)]
+        roots = {spell(tree) for tree in source.templates for spell in (os.path.abspath, os.path.realpath)}
+        self._roots = sorted((root.rstrip("/") + "/" for root in roots), key=len, reverse=True)
+        prefixes = {INSTALLED: source.templates[0]} if source.templates else {}
+        prefixes |= {old.rstrip("/"): os.path.abspath(new) for old, new in source.map_paths.items()}
+        self._prefixes = sorted(prefixes.items(), key=lambda pair: len(pair[0]), reverse=True)
+        self._generators: dict[str, list[str]] = {}
+        self._compiled: dict[str, JinjaTemplate] = {}
+
+    @cached_property
+    def roles(self) -> dict[str, Map]:
+        return self._listing("role", self._source.roles_file, "roles_data.yaml")
+
+    @cached_property
+    def networks(self) -> dict[str, Map]:
+        return self._listing(
+            "network", self._source.networks_file, "network_data.yaml", "network_data_default.yaml"
+        )
+
+    def _listing(self, what: str, given: str | None, *defaults: str) -> dict[str, Map]:
+        if given:
+            path = self.find(given, trees_first=False)
+            return named_entries(read_text(self._stored(path) or path, self._within(path) or ""), what)
+        text = next(filter(None, map(self.stored_text, defaults)), None)
+        return named_entries(text, what) if text else {}
+
+    def resolve(self, reference: str, beside: str = "", at: Origin | None = None) -> str:
+        for written in (reference, reference.removeprefix("file://")):
+            for old, new in self._prefixes:
+                if written == old or written.startswith(f"{old}/"):
+                    return os.path.normpath(new + written.removeprefix(old))
+        return super().resolve(reference, beside, at)
+
+    def find(self, name: str, *, trees_first: bool) -> str:
+        """The path for a file that the user names: in the trees or in the working directory."""
+        path = self.resolve(name)
+        inside = self.in_tree(name) if not Path(name).is_absolute() else None
+        return inside if inside and (trees_first or not self._exists(path)) else path
+
+    def in_tree(self, relative: str) -> str | None:
+        """The path for a file that the trees hold or can render."""
+        paths = (os.path.normpath(Path(tree, relative)) for tree in self._topmost_first)
+        return next(filter(self._exists, paths), None)
+
+    def stored_text(self, relative: str) -> Text | None:
+        """A file of the trees as it is written."""
+        path = self._topmost(relative)
+        return read_text(path, relative) if path else None
+
+    def text(self, path: str, at: Origin | None = None) -> Text:
+        if recipe := self._recipe(path):
+            return self._render(*recipe)
+        return read_text(self._stored(path) or path, self._within(path) or "", at=at)
+
+    def _exists(self, path: str) -> bool:
+        return bool(self._stored(path) or self._recipe(path))
+
+    def _within(self, path: str) -> str | None:
+        absolute = os.path.abspath(path) + "/"
+        return next((absolute[len(root) : -1] for root in self._roots if absolute.startswith(root)), None)
+
+    def _topmost(self, relative: str) -> str | None:
+        paths = (os.path.normpath(f"{tree}/{relative}") for tree in self._topmost_first)
+        return next(filter(os.path.isfile, paths), None)
+
+    def _stored(self, path: str) -> str | None:
+        relative = self._within(path)
+        if relative is None:
+            return path if os.path.isfile(path) else None
+        return self._topmost(relative)
+
+    def _recipe(self, path: str) -> tuple[str, dict[str, Any]] | None:
+        """The Jinja2 file that gives ``path``, and the role or network for which it does."""
+        relative = self._within(path)
+        if path.endswith((_PLAIN, ".j2.yml", ".yaml.j2")) or (
+            self._variables is not None and path.endswith(".j2")
+        ):
+            stored = self._stored(path)
+            if stored and path.endswith((_PER_ROLE, _PER_NETWORK)):
+                fix = "name the file that it gives, such as compute-role.yaml for role.role.j2.yaml"
+                raise UpstepError(f"{path} is rendered once for each role or network", fix=fix)
+            return (stored, {}) if stored else None
+        if not path.endswith(".yaml"):
+            return None
+        if relative is None:
+            generator = path.removesuffix(".yaml") + _PLAIN
+            return (generator, {}) if not os.path.isfile(path) and os.path.isfile(generator) else None
+        # TripleO writes what it renders over any file of that name, unless j2_excludes.yaml lists it.
+        folder, _, name = relative.rpartition("/")
+        for generator in self._generators_in(folder):
+            for product, subject in self._products(folder, generator):
+                if product == name and relative not in self._excluded:
+                    stored = self._topmost(f"{folder}/{generator}")
+                    return (stored, subject) if stored else None
+        return None
+
+    def _generators_in(self, folder: str) -> list[str]:
+        if folder not in self._generators:
+            found = {
+                path.name for tree in self._topmost_first for path in Path(tree, folder).glob(f"*{_PLAIN}")
+            }
+            self._generators[folder] = sorted(found)
+        return self._generators[folder]
+
+    def _products(self, folder: str, generator: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        if generator.endswith(_PER_ROLE):
+            for name, role in self.roles.items():
+                product = f"{name.lower()}-{generator.removesuffix(_PER_ROLE)}.yaml"
+                if "network/config" in folder:
+                    product = role.get("deprecated_nic_config_name") or f"{name.lower()}.yaml"
+                yield product, {"role": role}
+        elif generator.endswith(_PER_NETWORK):
+            word = "port" if folder.endswith("ports") else "network"
+            for name, network in self.networks.items():
+                lower = str(network.get("name_lower") or name.lower())
+                yield (
+                    generator.removesuffix(_PER_NETWORK).replace(word, lower) + ".yaml",
+                    {"network": network},
+                )
+        else:
+            yield generator.removesuffix(_PLAIN) + ".yaml", {}
+
+    @cached_property
+    def _excluded(self) -> list[Any]:
+        text = self.stored_text("j2_excludes.yaml")
+        body = parse(text) if text else None
+        names = body.get("name") if isinstance(body, Map) else None
+        return names if isinstance(names, list) else []
+
+    def _render(self, path: str, subject: dict[str, Any]) -> Text:
+        from .jinja import JinjaTemplate  # Jinja2 is slow to import, and a lone template needs none.
+
+        if path not in self._compiled:
+            relative = self._within(path)
+            like_ansible = self._variables is not None if relative is not None else not self._source.templates
+            text = read_text(path, relative or "")
+            self._compiled[path] = JinjaTemplate(
+                text, lambda name: self._included(path, name), like_ansible=like_ansible
+            )
+        template = self._compiled[path]
+        variables = plain(subject)
+        if "role" in subject and not _ROLE_AS_MAP.search(template.text.content):
+            variables["role"] = subject["role"]["name"]  # Until Pike, a role was only its name.
+        if self._source.templates or self._source.roles_file or self._source.networks_file:
+            variables["roles"] = plain(list(self.roles.values()))
+            variables["networks"] = [
+                {"idx": at, **plain(item)} for at, item in enumerate(self.networks.values())
+            ]
+        return template.render({**variables, **(self._variables or {})})
+
+    def _included(self, beside: str, name: str) -> Text | None:
+        """An include is looked for beside the template and at the top of the trees, and cannot climb out."""
+        if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+            return None
+        path = self._stored(str(Path(beside).parent / name)) or self._topmost(name)
+        return read_text(path, self._within(path) or "") if path else None
