@@ -9,6 +9,7 @@ from .._errors import Origin, UpstepError
 from .call import expect
 from .files import Files
 from .limits import Misuse
+from .loader import parse
 from .parameters import convert
 from .registry import Registry
 from .template import check_keys, section
@@ -42,7 +43,8 @@ class Environment:
 
     def load(self, files: Files, path: str, *, implicit: bool = False) -> None:
         """Lay a file over the earlier ones. An ``implicit`` one leaves unnamed merge strategies open."""
-        text, body = files.document(path)
+        text = files.text(path)
+        body = parse(text)
         if body is None:
             return
         if not isinstance(body, Map):
@@ -97,7 +99,7 @@ def _strategy(layer: _Layer, name: str, settled: str | None) -> str | None:
     strategy: str | None = wanted if wanted in _STRATEGIES else fallback
     if settled and strategy != settled:
         raise UpstepError(
-            f"the merge strategy {strategy} for {name} conflicts with {settled} in an earlier environment file",
+            f"the merge strategy {strategy} for {name} conflicts with {settled} in an earlier file",
             origin=layer.strategies.origin_of(name),
             fix="name the strategy in the first file that sets the parameter",
         )
@@ -123,7 +125,8 @@ def _merge_maps(old: Any, new: Any, *, deep: bool) -> Any:
         if deep and earlier and isinstance(value, dict):
             merged[key] = _merge_maps(earlier, value, deep=True)
         elif deep and earlier and isinstance(value, (list, str)):
-            merged[key] = expect(earlier, type(value), f"the earlier value of {key}") + value
+            expect(earlier, type(value), f"the earlier value of {key}")
+            merged[key] = earlier + value
         elif value is not None:
             merged[key] = value
     return old.holding(merged) if isinstance(old, Map) else merged

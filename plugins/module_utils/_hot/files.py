@@ -1,16 +1,14 @@
-"""Reading local files, each once. Nothing is ever fetched or written."""
+"""Reading local files. Nothing is ever fetched or written."""
 
 from __future__ import annotations
 
 import os
 import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 from .._errors import Origin, UpstepError
 from .limits import MAX_FILE_BYTES
-from .loader import parse
 from .values import Text
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
@@ -40,17 +38,11 @@ def read_text(path: str, short: str = "", *, at: Origin | None = None) -> Text:
 class Files:
     """Where templates come from. A subclass may redirect paths and make up content."""
 
-    def __init__(self) -> None:
-        self._documents: dict[str, tuple[Text, Any]] = {}
-
     def text(self, path: str, at: Origin | None = None) -> Text:
         return read_text(path, at=at)
 
-    def document(self, path: str, at: Origin | None = None) -> tuple[Text, Any]:
-        if path not in self._documents:
-            text = self.text(path, at)
-            self._documents[path] = text, parse(text)
-        return self._documents[path]
+    def exists(self, path: str) -> bool:
+        return os.path.isfile(path)  # noqa: PTH113  Unlike Path.is_file, it never raises.
 
     def resolve(self, reference: str, beside: str = "", at: Origin | None = None) -> str:
         """The path that ``reference`` means in the file ``beside``."""

@@ -63,8 +63,8 @@ class Lazy:
                     if all(part._may_be_map() for part in maps):
                         return next((found for part in reversed(maps) if (found := part.get(key))), None)
         value = unfold(stack.session.secrets, here.value())
-        found = value if isinstance(value, Placeholder) else index(value, key)
-        return None if found is ABSENT else Lazy(stack, found, True)
+        item = value if isinstance(value, Placeholder) else index(value, key)
+        return None if item is ABSENT else Lazy(stack, item, True)
 
     def _may_be_map(self) -> bool:
         """False sends a map_merge to be resolved whole, which reports the fault."""

@@ -165,7 +165,8 @@ class _Builder:
         self.check_depth(event, depth)
         if event.tag not in _COLLECTION_TAGS:
             raise self.unknown_tag(event)
-        return Map(self.text, event.start_mark.line + 1) if type(event) is yaml.MappingStartEvent else []
+        line = event.start_mark.line + 1
+        return Map(self.text, line) if type(event) is yaml.MappingStartEvent else []
 
     def check_depth(self, event: Any, depth: int) -> None:
         if depth > MAX_DEPTH:

@@ -268,7 +268,7 @@ class Stack:
         if not isinstance(value, str) or value not in declared:
             if isinstance(condition, str):
                 raise Misuse(
-                    f"the template has no condition {condition}; {suggestion(condition, declared, 'define it')}"
+                    f"there is no condition {condition}; {suggestion(condition, declared, 'define it')}"
                 )
             raise Misuse(f"a condition must be true, false or the name of one, and this is {kind_of(value)}")
         with self.visiting(declared, value):

@@ -50,7 +50,7 @@ def map_replace(args: Any, call: Call) -> dict[Any, Any]:
 
 
 def list_concat(args: Any, call: Call) -> list[Any]:
-    result = []
+    result: list[Any] = []
     for items in expect(args, list, "the argument"):
         if items is not None:
             result += [items] if isinstance(items, Placeholder) else expect(items, list, "each item to join")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from .._errors import Origin, UpstepError
 from . import versions
 from .files import Files
-from .values import Map, kind_of, suggestion
+from .loader import parse
+from .values import Map, Text, kind_of, suggestion
 
 _SECTIONS = ("heat_template_version", "description", "parameter_groups", "parameters", "resources", "outputs")
 
@@ -33,7 +35,8 @@ def check_keys(owner: Map, allowed: tuple[str, ...], what: str) -> None:
 
 class Template:
     def __init__(self, files: Files, path: str, at: Origin | None = None) -> None:
-        text, body = files.document(path, at)
+        text = _stripped(files.text(path, at))
+        body = parse(text)
         if not isinstance(body, Map) or "heat_template_version" not in body:
             raise UpstepError(
                 f"not a Heat template: {_what_else(body)}", origin=text.origin(), fix=_advice(body)
@@ -54,6 +57,13 @@ class Template:
         self.resources = section(body, "resources")
         self.outputs = section(body, "outputs")
         self.conditions = section(body, "conditions")
+
+
+def _stripped(text: Text) -> Text:
+    """Heat's client strips a template, so a block of text at its very end loses its last newline."""
+    content = text.content.lstrip()
+    blank_lines = text.content.count("\n", 0, len(text.content) - len(content))
+    return replace(text, content="\n" * blank_lines + content.rstrip())
 
 
 def _what_else(body: Any) -> str:

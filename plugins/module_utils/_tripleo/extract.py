@@ -56,7 +56,7 @@ def read_named(site: Site, name: str, keys: Sequence[str]) -> tuple[Service, Pac
             return read_service(stack, keys), update
     if update is None:
         raise UpstepError(
-            f"this template has no tasks: it has no output role_data, and no {PACKAGE_UPDATE} resource in force",
+            f"this template has no tasks: no output role_data, and no {PACKAGE_UPDATE} resource in force",
             origin=template.body.origin,
             fix="name a service template; upstep inspect shows what this one holds",
         )

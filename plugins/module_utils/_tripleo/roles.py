@@ -43,7 +43,7 @@ def chosen_roles(site: Site) -> list[Map]:
     if not roles:
         raise UpstepError(
             "there is nothing to read: no template is named, and there is no roles file",
-            fix="name a service template, or give a tree with roles_data.yaml with --templates, or a roles file with -r",
+            fix="name a service template, or give a tree with --templates or a roles file with -r",
         )
     for name in wanted:
         if name not in roles:

@@ -89,7 +89,7 @@ def _check_is_map(role_data: Lazy, origin: Origin) -> None:
 
 
 def _flattened(session: Session, value: Any) -> Iterator[Any]:
-    """The items of a list as TripleO reads it: lists within it opened, a bare value as one, blanks dropped."""
+    """The items of a list as TripleO reads it: inner lists opened, a bare value as one, blanks dropped."""
     value = unfold(session.secrets, value)
     if isinstance(value, list):
         for item in value:

@@ -55,12 +55,12 @@ class Site:
     def setting(self, name: str, type_name: str) -> Setting | None:
         """A parameter of TripleO's own top-level templates, if the site sets it."""
         found = self.session.setting(name, type_name)
+        if found is None:
+            return None
         try:
-            return found and Setting(convert(type_name, found.value), found.source, found.origin)
+            return Setting(convert(type_name, found.value), found.source, found.origin)
         except Misuse as error:
-            raise UpstepError(
-                f"parameter {name} is not valid: {error}", origin=found and found.origin
-            ) from None
+            raise UpstepError(f"parameter {name} is not valid: {error}", origin=found.origin) from None
 
     def finish(self, *, placeholders: bool = False) -> None:
         """Report what can be known only when all has been read."""

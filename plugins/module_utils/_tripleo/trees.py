@@ -1,5 +1,8 @@
 """Template trees laid over each other, with their Jinja2 files rendered in memory when asked for."""
 
+# os.path is used on purpose: Heat treats paths as text, and os.path.isfile never raises.
+# ruff: noqa: PTH100, PTH112, PTH113
+
 from __future__ import annotations
 
 import os
@@ -21,6 +24,11 @@ if TYPE_CHECKING:
 
 INSTALLED = "/usr/share/openstack-tripleo-heat-templates"
 _PLAIN, _PER_ROLE, _PER_NETWORK = ".j2.yaml", ".role.j2.yaml", ".network.j2.yaml"
+_NETWORKS_FILES = (
+    "network_data.yaml",
+    "network-data-samples/default-network-isolation.yaml",  # Later trees keep the same networks here.
+    "network_data_default.yaml",
+)
 _ROLE_AS_MAP = re.compile(r"\{[{%][^}]*\brole(?:\.(?!lower\(|upper\()|\[)")
 
 
@@ -28,7 +36,6 @@ class Trees(Files):
     """A path in any tree means that file in the topmost tree that has it, as if they were copied together."""
 
     def __init__(self, source: Source, variables: Mapping[str, Any] | None = None) -> None:
-        super().__init__()
         for tree in source.templates:
             if not os.path.isdir(tree):
                 raise UpstepError(f"the template tree {tree} is not a directory", fix="check --templates")
@@ -49,9 +56,7 @@ class Trees(Files):
 
     @cached_property
     def networks(self) -> dict[str, Map]:
-        return self._listing(
-            "network", self._source.networks_file, "network_data.yaml", "network_data_default.yaml"
-        )
+        return self._listing("network", self._source.networks_file, *_NETWORKS_FILES)
 
     def _listing(self, what: str, given: str | None, *defaults: str) -> dict[str, Map]:
         if given:
@@ -71,12 +76,12 @@ class Trees(Files):
         """The path for a file that the user names: in the trees or in the working directory."""
         path = self.resolve(name)
         inside = self.in_tree(name) if not Path(name).is_absolute() else None
-        return inside if inside and (trees_first or not self._exists(path)) else path
+        return inside if inside and (trees_first or not self.exists(path)) else path
 
     def in_tree(self, relative: str) -> str | None:
         """The path for a file that the trees hold or can render."""
         paths = (os.path.normpath(Path(tree, relative)) for tree in self._topmost_first)
-        return next(filter(self._exists, paths), None)
+        return next(filter(self.exists, paths), None)
 
     def stored_text(self, relative: str) -> Text | None:
         """A file of the trees as it is written."""
@@ -88,7 +93,7 @@ class Trees(Files):
             return self._render(*recipe)
         return read_text(self._stored(path) or path, self._within(path) or "", at=at)
 
-    def _exists(self, path: str) -> bool:
+    def exists(self, path: str) -> bool:
         return bool(self._stored(path) or self._recipe(path))
 
     def _within(self, path: str) -> str | None:
