@@ -9,4 +9,18 @@ license: [GPL-3.0-or-later]
 tags: [cloud, openstack, tripleo, upgrade]
 dependencies:
   community.general: ">=8.0.0"
-build_ignore: [.dev, .venv, .venvs, .ci, .github, dist, tests, molecule, "*_cache"]
+# Galaxy refuses a collection without this key. Set the real address before publishing.
+repository: https://example.invalid/upstep
+build_ignore:
+  - .*
+  - "*venv*"
+  - benchmarks
+  - dist
+  - lab
+  - molecule
+  - scripts
+  - tests
+  - Makefile
+  - pyproject.toml
+  - requirements.lock
+  - upstep-report.json

@@ -1,8 +1,10 @@
 ---
 all:
   vars:
-    # The last core that manages such hosts is tested against one.
-    lab_python27: "{{ ansible_version.full is version('2.17', '<') }}"
+    lab_connection: ssh
+    # The last core that manages such hosts is tested against them.
+    lab_python27: >-
+      {{ ansible_version.full is version('2.17', '<') and (inventory_dir ~ '/../../.venvs/python27') is exists }}
   hosts:
     upstep-roles-packaged:
       lab_package: true

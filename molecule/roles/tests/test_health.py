@@ -33,4 +33,4 @@ def test_a_failing_check_ends_at_the_timeout(packaged, run_role, check, message)
 
 
 def test_nothing_reaches_the_host_without_checks(packaged, run_role):
-    assert run_role(packaged, "health", ansible_host="upstep-roles-no-such-container")[0] == 0
+    assert run_role(packaged, "health", ansible_ssh_executable="/bin/false")[0] == 0

@@ -1,0 +1,36 @@
+---
+name: Test
+
+"on":
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  make:
+    name: make ${{ matrix.target }} (Python ${{ matrix.python }})
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [test, test-faults, test-nova, test-awx]
+        python: ["3.13"]
+        include:
+          # ansible-core 2.16
+          - target: test
+            python: "3.10"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: |
+            3.10
+            3.13
+      # For the hosts' Python 2.7.
+      - uses: mamba-org/setup-micromamba@v2
+      # As root, to reach the containers by their addresses.
+      - run: sudo env "PATH=$PATH" make ${{ matrix.target }} PYTHON=python${{ matrix.python }}

@@ -1,0 +1,75 @@
+# `make help` lists the targets; docs/development.md explains them.
+
+# PYTHON is unset by default: an environment that exists is kept, and a new one gets python3.
+VENV ?= .venv
+
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+export CONTAINERS_CONF := $(CURDIR)/lab/containers.conf
+# uv would trust only its own certificates, not the system's.
+export UV_SYSTEM_CERTS := 1
+
+SCENARIOS := $(filter-out nova,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
+BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
+
+.NOTPARALLEL:
+.PHONY: help setup setup-lab setup-tests demo test lint pytest molecule test-faults test-nova test-awx bench dist lock
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
+
+setup: ## Build .venv with upstep, Ansible, molecule and the linters (PYTHON=, VENV=)
+	@scripts/system-packages.sh python
+	@scripts/venv.sh "$(VENV)" dev $(PYTHON)
+
+setup-lab: setup
+	@scripts/system-packages.sh containers
+	@lab/build-base.sh
+
+setup-tests: setup-lab
+	@scripts/system-packages.sh browser
+	@scripts/venv.sh .venvs/oldest run python3.10
+	@scripts/venv.sh .venvs/newest run python3.13
+	@scripts/python27.sh
+
+demo: ## Roll the example templates over three containers
+	@echo "The demo installs what is missing of: podman and mmdebstrap with their helpers (apt-get, through sudo"
+	@echo "unless you are root), Python packages in $(VENV) and .venvs, and the image localhost/upstep-base."
+	@$(MAKE) --no-print-directory setup-lab
+	@lab/demo/run.sh
+
+test: setup-tests lint pytest molecule ## Set up, then run every gate but the three long ones below
+
+test-faults: setup-tests ## Inject every kind of fault into a rolling upgrade
+	UPSTEP_FAULTS=all molecule test -s faults
+
+test-nova: setup-lab ## Upgrade a real nova under load
+	lab/nova/build.sh
+	molecule test -s nova
+
+test-awx: setup-lab ## Run the AWX workflow's jobs in an execution environment
+	pytest tests/awx/workflow
+
+lint: dist ## Run the linters and the collection's checks
+	@scripts/venv.sh .venvs/newest run python3.13
+	ruff check
+	ruff format --check
+	mypy
+	scripts/lint-collection.sh dist/upstep-openstack-*.tar.gz
+
+pytest: setup-tests ## Run the tests under tests/
+	pytest -n 2
+
+molecule: setup-tests ## Run the short molecule scenarios (SCENARIOS=)
+	for scenario in $(SCENARIOS); do molecule test -s $$scenario || exit; done
+
+bench: setup ## Run every benchmark; fail if any misses its target
+	@status=0; for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; python $$benchmark || status=1; done; exit $$status
+
+dist: setup ## Build the Galaxy tarball and the wheel in dist/
+	rm -f dist/upstep-*
+	ansible-galaxy collection build --output-path dist
+	python -m build --wheel --no-isolation --outdir dist
+
+lock: setup ## Bring requirements.lock into line with pyproject.toml
+	.venvs/uv/bin/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \
+	  pyproject.toml --group dev --output-file requirements.lock
