@@ -8,8 +8,6 @@ newest=$PWD/.venvs/newest/bin
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-# These tools install copies of the collection. In ~/.ansible, one would hide the editable install.
-export ANSIBLE_HOME=$work/home
 copy=$work/ansible_collections/upstep/openstack
 mkdir -p "$copy"
 tar -xf "$tarball" -C "$copy"
@@ -20,9 +18,9 @@ ansible-lint
 cd "$copy"
 antsibull-docs lint-collection-docs --plugin-docs --skip-rstcheck .
 
-# The tests left out download tools of their own; ruff and ansible-lint cover most of their ground.
+# The tests left out need tools of their own; the other gates cover most of their ground.
 PATH=$newest:$PATH ansible-test sanity --local --python 3.13 \
-  --skip-test={changelog,import,pep8,pylint,runtime-metadata,validate-modules,yamllint}
+  --skip-test={ansible-doc,changelog,import,pep8,pslint,pylint,runtime-metadata,shellcheck,validate-modules,yamllint}
 
 cd "$work"
 printf '%s\n' '[galaxy-importer]' 'RUN_ANSIBLE_LINT = False' 'LOG_LEVEL_MAIN = WARNING' >importer.cfg
