@@ -99,6 +99,7 @@ def bind(stack: Stack, name: str) -> Any:
         )
         return [missing] if parameter.type == "comma_delimited_list" else missing
     try:
+        parameter.check_is_text(setting.value)
         value = _masked(stack, parameter, _typed(stack, parameter, setting.value))
     except (Misuse, TooLarge) as error:
         shown = (

@@ -45,6 +45,10 @@ class Lazy:
     def is_written_map(self) -> bool:
         return isinstance(self.node, Map) and not self.resolved and not self._function()
 
+    def is_surely_map(self) -> bool:
+        """Whether it is known to be a map without being resolved."""
+        return self.is_written_map() or self._function() == "map_merge"
+
     def get(self, key: Any) -> Lazy | None:
         """The value under a key or index, or None if there is none."""
         here = self.settled()
@@ -68,9 +72,7 @@ class Lazy:
 
     def _may_be_map(self) -> bool:
         """False sends a map_merge to be resolved whole, which reports the fault."""
-        if self.is_written_map() or self._function() == "map_merge":
-            return True
-        return isinstance(self.value(), (dict, type(None)))
+        return self.is_surely_map() or isinstance(self.value(), (dict, type(None)))
 
     def _is_omitted(self) -> bool:
         if self._function() != "if":

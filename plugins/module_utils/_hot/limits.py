@@ -14,14 +14,14 @@ from typing import Any, NoReturn
 MAX_FILE_BYTES = 4 * 2**20
 MAX_DEPTH = 64
 MAX_NESTED_TEMPLATES = 20
-MAX_VALUES = 300_000
+MAX_VALUES = 200_000
 """In one file with its aliases expanded, or in one result."""
 CHARACTERS_PER_VALUE = 32
 MAX_CHARACTERS = MAX_VALUES * CHARACTERS_PER_VALUE
-MAX_STEPS = 2_000_000
+MAX_STEPS = 1_500_000
 """For one service, nested templates included. A step is about the cost of looking at one value."""
-MAX_EXPRESSION_SECONDS = 0.8
-MAX_JINJA_SECONDS = 1.2
+MAX_EXPRESSION_SECONDS = 0.6
+MAX_JINJA_SECONDS = 1.0
 MAX_EXTRA_BYTES = 256 * 2**20
 
 

@@ -49,6 +49,16 @@ class Parameter:
     def hidden(self) -> bool:
         return bool(self.declaration.get("hidden"))
 
+    def check_is_text(self, given: Any) -> None:
+        """Heat measures and matches a string parameter before it turns a number into text."""
+        constraints = self.declaration.get("constraints")
+        if self.type == "string" and isinstance(given, (int, float)) and isinstance(constraints, list):
+            for constraint in constraints:
+                if isinstance(constraint, dict) and (
+                    "length" in constraint or "allowed_pattern" in constraint
+                ):
+                    raise Misuse(f"its constraints need a string, not {kind_of(given)}; put it in quotes")
+
     def check(self, value: Any, version: str, budget: Budget) -> None:
         for constraint in expect(self.declaration.get("constraints") or [], list, "its constraints"):
             kinds = [key for key in expect(constraint, dict, "a constraint") if key != "description"]

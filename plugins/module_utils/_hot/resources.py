@@ -162,7 +162,7 @@ class Resource:
             raise Misuse(f"{self.name} has no property value")
         if self.index:
             value = self._known(self.indexed(value.value()))
-        if type_name in (ABSENT, None) or (type_name == "json" and value.settled().is_written_map()):
+        if type_name in (ABSENT, None) or (type_name == "json" and value.settled().is_surely_map()):
             return value
         if type_name not in TYPES:
             raise Misuse(f"the type of {self.name} must be one of {', '.join(TYPES)}")

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from .._errors import Origin, UpstepError
 from .._extraction import Input, Notice
@@ -21,7 +21,7 @@ from .values import Fact, Map, Placeholder, unique
 @dataclass(frozen=True)
 class Setting:
     value: Any
-    source: Any
+    source: Literal["default", "environment", "option"]
     origin: Origin | None
 
 
@@ -41,12 +41,20 @@ class Session:
     """The parameters that were read and have no value, each with a hint."""
     known_names: set[str] = field(default_factory=set)
     templates: dict[str, Template] = field(default_factory=dict)
+    _public: dict[str, bool] = field(default_factory=dict, init=False)
 
     def template(self, path: str, at: Origin | None = None) -> Template:
         if path not in self.templates:
             self.templates[path] = Template(self.files, path, at)
-            self.known_names.update(self.templates[path].parameters)
+            for name, declaration in self.templates[path].parameters.items():
+                self.known_names.add(name)
+                hidden = isinstance(declaration, Map) and declaration.get("hidden")
+                self._public[name] = not hidden and self._public.get(name, True)
         return self.templates[path]
+
+    def is_public(self, name: str) -> bool:
+        """Whether a template read so far declares this parameter, and none hides it."""
+        return self._public.get(name, False)
 
     def setting(self, name: str, type_name: str, *, top_level: bool = True) -> Setting | None:
         """What an option or an environment file says of a parameter."""

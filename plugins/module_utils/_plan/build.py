@@ -50,7 +50,7 @@ def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
         )
         if any(lists.get(key) for _, lists in members for key in workflow.keys):
             procedures += [_procedure(workflow, role, lists, rules, services) for role, lists in members]
-    return Plan(tuple(role for role, _ in pairs), tuple(procedures))
+    return Plan(tuple(role for role, _ in pairs), tuple(procedures), rules.releases)
 
 
 def _lists(source: SourceRole) -> Lists:

@@ -7,11 +7,12 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
+from .._secrets import mask
 from .model import Placed, Procedure
 
 
 def digest_of(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
+    return hashlib.sha256(mask(json.dumps(value, default=str)).encode()).hexdigest()[:16]
 
 
 def _unordered(value: Any) -> Any:

@@ -277,6 +277,7 @@ class Plan:
     roles: tuple[Role, ...]
     procedures: tuple[Procedure, ...]
     """By workflow, then control plane first. A workflow in which no role has a task is left out."""
+    releases: tuple[str, ...] = ()
 
     @property
     def workflows(self) -> tuple[Workflow, ...]:

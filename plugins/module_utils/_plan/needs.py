@@ -7,10 +7,11 @@ from typing import Any
 
 from . import catalogue
 from .jinja import has_jinja
-from .model import Need, Occurrence, Step, Use
+from .model import Need, Occurrence, Step, Task, Use
 from .variables import all_mentions
 
 _OWN_COLLECTION = "upstep.openstack."
+_VARIABLE_SOURCES = catalogue.FILE_MODULES | {"include_vars"}
 VARIABLE_PROVIDER = "your inventory or extra variables"
 
 
@@ -22,13 +23,21 @@ def needs(steps: Sequence[Step], uses: Sequence[Use]) -> tuple[Need, ...]:
             users.setdefault((kind, name), {})[occurrence.task] = occurrence
             if to_parse:
                 parsed.add((kind, name))
+    unknowable = _after_unseen_files(steps)
     for use in uses:
-        if not (use.setter or use.guarded or False in use.reader.residue):
+        if not (use.setter or use.guarded or False in use.reader.residue or use.reader.task in unknowable):
             users.setdefault(("variable", use.variable), {})[use.reader.task] = use.reader
     return tuple(
         Need(kind, name, _provider(kind, name), tuple(found.values()), (kind, name) in parsed)
         for (kind, name), found in sorted(users.items(), key=lambda item: item[0])
     )
+
+
+def _after_unseen_files(steps: Sequence[Step]) -> set[Task]:
+    """The tasks that follow an included file, which may set any variable."""
+    tasks = [occurrence.task for step in steps for occurrence in step.occurrences()]
+    includes = (index for index, task in enumerate(tasks) if task.action in _VARIABLE_SOURCES)
+    return set(tasks) - set(tasks[: next(includes, len(tasks)) + 1])
 
 
 def _provider(kind: str, name: str) -> str:

@@ -31,6 +31,8 @@ def variables_set(task: Task) -> list[str]:
     names = list(facts_set(task))
     if task.action in _FACT_MODULES:
         names.append(_FACT_MODULES[task.action])
+    if task.action == "getent":
+        names.append(f"getent_{task.arguments.get('database')}")
     return [*names, task.keywords["register"]] if "register" in task.keywords else names
 
 

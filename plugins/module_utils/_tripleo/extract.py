@@ -36,6 +36,7 @@ def extract(source: Source, *, keys: Sequence[str] = TASK_KEYS, placeholders: bo
         roles = [_named_role(site, wanted)]
     else:
         roles = [read_role(site, role, wanted) for role in chosen_roles(site)]
+        roles = [replace(role, lists={key: role.lists.get(key, ()) for key in keys}) for role in roles]
     wrapper = Wrapper(site)
     extraction = Extraction(
         tuple(roles), site.session.secrets, wrapper.skipped_tags(), wrapper.releases(), wrapper.variables()

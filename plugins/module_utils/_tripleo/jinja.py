@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import jinja2
 import yaml
 from jinja2 import nodes
+from jinja2.filters import make_attrgetter
 from jinja2.sandbox import SandboxedEnvironment
 
 from .._errors import Origin, UpstepError
@@ -51,7 +52,7 @@ class JinjaTemplate:
         }
         undefined = jinja2.StrictUndefined if like_ansible else jinja2.Undefined
         self._environment = SandboxedEnvironment(loader=self._loader, undefined=undefined, **options)
-        self._environment.filters.update(_FILTERS)
+        self._environment.filters.update(_FILTERS, sum=_sum)
         self._environment.globals["raise"] = _raise
 
     def render(self, variables: Mapping[str, Any]) -> Text:
@@ -95,6 +96,14 @@ class JinjaTemplate:
             if self._like_ansible:
                 fix = "give its variables with inspect --vars FILE, or its tree with --templates"
         return UpstepError(f"cannot render the Jinja2 template: {cause[:300]}", origin=origin, fix=fix)
+
+
+@jinja2.pass_environment
+def _sum(environment: jinja2.Environment, items: Any, attribute: Any = None, start: Any = 0) -> Any:
+    """Python's own sum of lists takes quadratic time, and our timer cannot interrupt it."""
+    for item in map(make_attrgetter(environment, attribute), items):
+        start = start + item
+    return start
 
 
 def _raise(message: str) -> NoReturn:

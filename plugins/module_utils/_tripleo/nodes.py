@@ -24,7 +24,7 @@ def package_update(stack: Stack) -> PackageUpdate | None:
             enabled = [other for other in deployments if stack.is_enabled(definitions[other])]
             if enabled or not deployments:
                 identifier = _identifier(stack, enabled)
-                inputs = plain_inputs(stack.session.facts_since(0))
+                inputs = plain_inputs(stack.session, stack.session.facts_since(0))
                 return PackageUpdate(identifier, stack.template.resources.origin_of(name), inputs)
     return None
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._errors import Origin, UpstepError
 from .._extraction import Input, Located, Notice, SourceTask
-from .._hot.hiding import unfold
+from .._hot.hiding import hide, unfold
 from .._hot.lazy import Lazy
 from .._hot.session import Session
 from .._hot.stack import Stack
@@ -62,7 +62,7 @@ def read_service(stack: Stack, keys: Sequence[str]) -> Service:
             service.group_vars = plain(value)
             service.merged_group_vars = _merged_variables(session, value, place)
             continue
-        bodies = [_locate(item, place, deciding) for item in _flattened(session, value)]
+        bodies = [_locate(session, item, place, deciding) for item in _flattened(session, value)]
         service.lists[key] = tuple(SourceTask(label, body, getattr(body, "origin", place)) for body in bodies)
         on_tasks.update(notice for body in bodies for notice in getattr(body, "notices", ()))
     notices = dict.fromkeys(fact for fact in session.trace if isinstance(fact, Notice))
@@ -81,7 +81,7 @@ def _merged_variables(session: Session, value: Any, origin: Origin) -> dict[str,
 
 
 def _check_is_map(role_data: Lazy, origin: Origin) -> None:
-    if role_data.is_written_map() or role_data.stack.function_in(role_data.node) == "map_merge":
+    if role_data.is_surely_map():
         return
     value = unfold(role_data.stack.session.secrets, role_data.value())
     if value and not isinstance(value, (dict, Placeholder)):
@@ -98,22 +98,36 @@ def _flattened(session: Session, value: Any) -> Iterator[Any]:
         yield value
 
 
-def _locate(task: Any, fallback: Origin, more: Sequence[Fact] = ()) -> Any:
+def _locate(session: Session, task: Any, fallback: Origin, more: Sequence[Fact] = ()) -> Any:
     """Make Located maps of a task and of the tasks in its blocks, and plain data of the rest."""
     if isinstance(task, list):
-        return [_locate(item, fallback) for item in task]
+        return [_locate(session, item, fallback) for item in task]
     if not isinstance(task, dict):
         return plain(task)
     origin, own = (task.origin, task.facts) if isinstance(task, Map) else (fallback, ())
     located = Located(
-        {plain(key): _locate(item, origin) if key in _BLOCKS else plain(item) for key, item in task.items()}
+        {
+            plain(key): _locate(session, item, origin) if key in _BLOCKS else plain(item)
+            for key, item in task.items()
+        }
     )
     facts = dict.fromkeys((*more, *own))
     located.origin = origin
-    located.inputs = plain_inputs(tuple(facts))
+    located.inputs = plain_inputs(session, tuple(facts))
     located.notices = tuple(fact for fact in facts if isinstance(fact, Notice))
     return located
 
 
-def plain_inputs(facts: Sequence[Fact]) -> tuple[Input, ...]:
-    return tuple(replace(fact, value=plain(fact.value)) for fact in facts if isinstance(fact, Input))
+def plain_inputs(session: Session, facts: Sequence[Fact]) -> tuple[Input, ...]:
+    return tuple(replace(fact, value=_shown(session, fact)) for fact in facts if isinstance(fact, Input))
+
+
+def _shown(session: Session, read: Input) -> Any:
+    """A role's overrides are for all its services, so one may be a secret of a template that is not read."""
+    value = plain(read.value)
+    if isinstance(value, dict) and read.name.endswith(("Parameters", "ParametersDefault")):
+        return {
+            key: item if session.is_public(key) else hide(session.secrets, key, item)
+            for key, item in value.items()
+        }
+    return value

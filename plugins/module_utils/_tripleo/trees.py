@@ -171,9 +171,10 @@ class Trees(Files):
     def _render(self, path: str, subject: dict[str, Any]) -> Text:
         from .jinja import JinjaTemplate  # Jinja2 is slow to import, and a lone template needs none.
 
+        tripleo = self._source.templates or self._source.roles_file or self._source.networks_file
         if path not in self._compiled:
             relative = self._within(path)
-            like_ansible = self._variables is not None if relative is not None else not self._source.templates
+            like_ansible = self._variables is not None or not tripleo
             text = read_text(path, relative or "")
             self._compiled[path] = JinjaTemplate(
                 text, lambda name: self._included(path, name), like_ansible=like_ansible
@@ -182,7 +183,7 @@ class Trees(Files):
         variables = plain(subject)
         if "role" in subject and not _ROLE_AS_MAP.search(template.text.content):
             variables["role"] = subject["role"]["name"]  # Until Pike, a role was only its name.
-        if self._source.templates or self._source.roles_file or self._source.networks_file:
+        if tripleo:
             variables["roles"] = plain(list(self.roles.values()))
             variables["networks"] = [
                 {"idx": at, **plain(item)} for at, item in enumerate(self.networks.values())

@@ -1,0 +1,10 @@
+- name: Controller
+  tags: [primary, controller]
+  ServicesDefault:
+    - OS::TripleO::Services::NovaApi
+    - OS::TripleO::Services::NovaScheduler
+    - OS::TripleO::Services::NovaConductor
+
+- name: Compute
+  ServicesDefault:
+    - OS::TripleO::Services::NovaCompute

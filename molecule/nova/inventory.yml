@@ -1,0 +1,22 @@
+---
+all:
+  vars:
+    lab_image: localhost/upstep-nova
+    lab_connection: ssh
+    lab_network: upstep-nova
+    # Notes each of nova's commands, so that the tests can count the database steps.
+    upstep_nova_exec: /opt/lab/logged
+    upstep_nova_cloud: lab
+haproxy:
+  hosts:
+    nova-infra:
+      lab_podman_args: [--network-alias, infra]
+Controller:
+  hosts:
+    nova-ctl1:
+    nova-ctl2:
+Compute:
+  hosts:
+    nova-cmp1:
+    nova-cmp2:
+    nova-cmp3:

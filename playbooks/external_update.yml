@@ -1,0 +1,8 @@
+---
+- name: External update
+  ansible.builtin.import_playbook: _begin.yml
+  vars:
+    __upstep_workflow: external_update
+
+- name: Roll
+  ansible.builtin.import_playbook: _roll.yml

@@ -1,0 +1,35 @@
+---
+- name: Read the journals
+  hosts: "{{ upstep_hosts | default('all', true) }}"
+  gather_facts: false
+  ignore_unreachable: true
+  tags: [always]
+  tasks:
+    - name: Choose the workflow
+      upstep.openstack.run_control:
+        operation: status_options
+      run_once: true
+      register: __upstep_status
+
+    - name: Read each host's journal
+      ansible.builtin.import_role:
+        name: upstep.openstack.journal
+      vars:
+        journal_workflow: "{{ __upstep_status.workflow }}"
+
+- name: Settle the report
+  hosts: localhost:all
+  gather_facts: false
+  run_once: true
+  tags: [always]
+  tasks:
+    - name: Sum up
+      upstep.openstack.run_control:
+        operation: status
+      register: __upstep_settled
+
+    - name: Hand the summary on to later jobs
+      ansible.builtin.set_stats:
+        data:
+          upstep_summary: "{{ __upstep_settled.summary }}"
+        aggregate: false

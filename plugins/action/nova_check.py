@@ -1,0 +1,41 @@
+"""Runs one of the nova roles' checks on the controller."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ansible.plugins.action import ActionBase
+
+from ..module_utils._errors import UpstepError
+from ..module_utils._nova import commands, database, preflight
+from ..module_utils._nova.verdict import Verdict
+
+_CHECKS: dict[str, Callable[..., Verdict]] = {
+    "host": preflight.check_host,
+    "fleet": preflight.check_fleet,
+    "installed": preflight.check_installed,
+    "upgrade_check": commands.upgrade_check,
+    "online_migrations": commands.online_migrations,
+    "database_record": database.check_record,
+}
+
+
+class ActionModule(ActionBase):
+    _requires_connection = False
+
+    def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
+        super().run(tmp, task_vars)
+        _, options = self.validate_argument_spec(
+            {"check": {"required": True, "choices": list(_CHECKS)}, "facts": {"type": "dict", "required": True}}
+        )
+        try:
+            verdict = _CHECKS[options["check"]](**options["facts"])
+        except UpstepError as error:
+            verdict = Verdict([str(error)])
+        return {
+            "changed": False,
+            "failed": bool(verdict.refusals),
+            "msg": "\n".join(verdict.refusals),
+            "warnings": verdict.warnings,
+        }

@@ -1,0 +1,150 @@
+"""Say in run.json what the runtime needs to roll a workflow's step files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from .._plan import flow
+from .._plan.build import after_converge
+from .._plan.catalogue import FILE_MODULES, ROLE_MODULES
+from .._plan.digest import plan_digest, procedure_digest
+from .._plan.effects import loop_of
+from .._plan.jinja import as_template, has_jinja, mentions
+from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
+from .._plan.variables import is_supplied, local_names, variables_set
+from .._plan.workflows import Workflow
+from .._secrets import hidden_names, mask
+from . import manifest_format as stored
+from .secret_variables import in_templates, variables_for
+from .step_file import StepWriter, shown_name, step_path
+
+
+def steps_in_order(plan: Plan, workflow: Workflow) -> list[Step]:
+    """One step of each id, across roles."""
+
+    def position(step: Step) -> tuple[bool, int, int, int]:
+        release = plan.releases.index(step.release) if step.release else 0
+        return after_converge(workflow, step), workflow.keys.index(step.key), release, step.number or 0
+
+    return sorted({step.id: step for part in plan.of(workflow) for step in part.steps}.values(), key=position)
+
+
+def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> stored.Manifest:
+    identifiers = [role.update_identifier for role in plan.roles if workflow.name == "update"]
+    inputs = [used for part in plan.of(workflow) for tasks in part.lists for found in tasks.walk() for used in found.task.inputs]
+    hidden = {used.name for used in inputs if hidden_names(used.value)}
+    return {
+        "version": stored.MANIFEST_VERSION,
+        "workflow": workflow.name,
+        "digest": plan_digest(plan.of(workflow)),
+        # A new UpdateIdentifier is a new update.
+        "default_id": "-".join(filter(None, [workflow.name, *identifiers])),
+        "open_parameters": sorted({used.name for used in inputs if used.source == "option"} - hidden),
+        "order": [
+            {
+                "id": step.id,
+                "key": step.key,
+                "number": step.number,
+                "after_converge": after_converge(workflow, step),
+                "bootstrap_only": step.bootstrap_only,
+            }
+            for step in steps_in_order(plan, workflow)
+        ],
+        "fleet": [_member(role) for role in plan.roles],
+        "roles": [_role(writer) for writer in writers],
+    }
+
+
+def _member(role: Role) -> stored.MemberEntry:
+    return {"name": role.name, "hosts": role.hosts, "services": list(role.services)}
+
+
+def _role(writer: StepWriter) -> stored.RoleEntry:
+    procedure, role = writer.procedure, writer.procedure.role
+    secrets = variables_for(role.variables)
+    return {
+        **_member(role),
+        "digest": procedure_digest(procedure),
+        "strategy": procedure.strategy,
+        "control_plane": role.control_plane,
+        "from_roles_file": role.from_roles_file,
+        "holds_storage": role.holds_storage,
+        "update_serial": role.update_serial,
+        "upgrade_batch_size": role.upgrade_batch_size,
+        "variables": in_templates(dict(role.variables)),
+        "secrets": {variable: writer.values[name] for variable, name in secrets.items() if writer.values},
+        "skipped_results": flow.skipped_results(procedure),
+        "mentioned": sorted(name for name in flow.names_mentioned(procedure) if not hidden_names(name)),
+        "carried": flow.carried_variables(procedure),
+        "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
+        "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
+        "pins": [
+            {"value": mask(pin.value), "origin": pin.occurrence.task.origin.portable}
+            for pin in procedure.pins
+            if pin.option == "compute" and pin.value is not None
+        ],
+        "steps": {step.id: _step(writer, step) for step in procedure.steps},
+    }
+
+
+def _step(writer: StepWriter, step: Step) -> stored.StepEntry:
+    return {
+        "file": step_path(writer.procedure, step),
+        "tasks": [
+            {
+                "name": shown_name(found.task),
+                "origin": found.task.origin.portable,
+                "secret": found.task in writer.secret_tasks,
+                "includes": found.task.action in ROLE_MODULES | FILE_MODULES,
+            }
+            for found in step.occurrences()
+        ],
+        "units": [_unit(action) for action in writer.procedure.unit_actions if action.step is step],
+    }
+
+
+def _unit(action: UnitAction) -> stored.UnitEntry:
+    variable, items = loop_of(action.occurrence.task)
+    return {
+        "verb": action.verb,
+        "unit": mask(action.unit),
+        "tags": sorted(action.occurrence.tags),
+        "when": [mask(clause) for clause in action.occurrence.residue if isinstance(clause, str)],
+        "loop_variable": variable,
+        "loop": mask(items) if has_jinja(action.unit) else None,
+    }
+
+
+def _needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
+    changing = {name for _, found in procedure.occurrences() for name in variables_set(found.task)}
+    for need in procedure.needs:
+        yield {
+            "kind": need.kind,
+            "name": mask(need.name),
+            "provider": need.provider,
+            "to_parse": need.to_parse,
+            "users": [_user(user, changing) for user in need.users],
+        }
+
+
+def _vault_needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
+    users: dict[str, list[stored.UserEntry]] = {name: [] for name in variables_for(procedure.role.variables)}
+    for _, found in procedure.occurrences():
+        held = [found.task.arguments, found.task.free_form, found.residue, *(task.keywords for task in found.chain)]
+        for name in variables_for(held):
+            users.setdefault(name, []).append(_user(Lineage(found.task, found.parents), ()))
+    for name, readers in sorted(users.items()):
+        yield {"kind": "variable", "name": name, "provider": "your vault", "to_parse": False, "users": readers}
+
+
+def _user(user: Lineage, changing: Collection[str]) -> stored.UserEntry:
+    when = _settled(user.residue, {*changing, *local_names(user)}) if isinstance(user, Occurrence) else []
+    return {"origin": user.task.origin.portable, "tags": sorted(user.tags), "when": list(when)}
+
+
+def _settled(clauses: Iterable[str | bool], changing: Collection[str]) -> Iterator[str]:
+    for clause in clauses:
+        if isinstance(clause, str) and not hidden_names(clause):
+            names = mentions(as_template(clause)).variables
+            if not any(name in changing or is_supplied(name, ()) for name in names):
+                yield clause

@@ -1,0 +1,49 @@
+"""Render a checked plan to a folder: what the command and the module share."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from ._checks.finding import Finding
+from ._compiler import Compilation
+from ._render import writing
+from ._render.playbook import workflow_files
+
+# A blank is the fault of the site's environment, not of the templates, and the other workflows are sound.
+_REFUSES_ITS_WORKFLOW_ONLY = "blank-endpoint"
+
+
+@dataclass(frozen=True)
+class Rendering:
+    playbooks: dict[str, Path]
+    changes: list[writing.Change]
+    errors: list[Finding]
+    refused: list[str]
+    """The workflows that the errors kept from being written."""
+
+
+def render(
+    compilation: Compilation, dest: Path, *, asked: Collection[str], vault: bool = False, dry_run: bool = False
+) -> Rendering:
+    """Earlier output of workflows that were refused, or not ``asked`` for, stays as it is."""
+    plan = compilation.plan
+    errors = [finding for finding in compilation.findings if finding.blocks]
+    refused = {workflow for finding in errors for workflow, _ in finding.places}
+    if any(finding.rule != _REFUSES_ITS_WORKFLOW_ONLY for finding in errors):
+        refused = {workflow.name for workflow in plan.workflows}
+    workflows = [workflow for workflow in plan.workflows if workflow.name not in refused]
+    files: dict[str, writing.File] = {}
+    for workflow in workflows:
+        files |= workflow_files(plan, workflow, None if vault else compilation.secrets.values)
+
+    def keep(name: str) -> bool:
+        workflow = Path(name).parts[0].removesuffix(".yml")
+        return workflow in refused or workflow not in asked
+
+    changes = writing.changes(dest, files, keep=keep) if workflows else []
+    if not dry_run:
+        writing.apply(dest, changes)
+    playbooks = {workflow.name: dest / f"{workflow.name}.yml" for workflow in workflows}
+    return Rendering(playbooks, changes, errors, sorted(refused))

@@ -1,0 +1,54 @@
+"""The options that the modules and the playbooks share, and the compilation that they ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ._compiler import Compilation, Installed, compile_plan
+from ._plan.build import PlanOptions
+from ._plan.workflows import WORKFLOWS
+from ._tripleo.source import Source
+
+_DEFAULTS = PlanOptions()
+ARGUMENT_SPEC: dict[str, dict[str, Any]] = {
+    "templates": {"type": "list", "elements": "path", "default": []},
+    "services": {"type": "list", "elements": "path", "default": []},
+    "environments": {"type": "list", "elements": "path", "default": []},
+    "roles_file": {"type": "path"},
+    "networks_file": {"type": "path"},
+    "roles": {"type": "list", "elements": "str", "default": []},
+    "parameters": {"type": "dict", "default": {}},
+    "map_paths": {"type": "dict", "default": {}},
+    "hosts": {"type": "str", "default": _DEFAULTS.hosts},
+    "external_hosts": {"type": "str", "default": _DEFAULTS.external_hosts},
+    "workflows": {"type": "list", "elements": "str", "choices": list(WORKFLOWS), "default": list(WORKFLOWS)},
+    "dialect": {"type": "str", "choices": ["tags", "conditions"]},
+    "max_step": {"type": "int"},
+    "accept": {"type": "list", "elements": "str", "default": []},
+}
+
+
+def compile_request(
+    options: Mapping[str, Any], *, placeholders: bool = False, installed: Installed | None = None
+) -> Compilation:
+    """``options`` have been validated against ARGUMENT_SPEC."""
+    source = Source(
+        templates=tuple(options["templates"]),
+        services=tuple(options["services"]),
+        environments=tuple(options["environments"]),
+        roles_file=options["roles_file"],
+        networks_file=options["networks_file"],
+        roles=tuple(options["roles"]),
+        parameters=options["parameters"],
+        map_paths=options["map_paths"],
+    )
+    planning = PlanOptions(
+        hosts=options["hosts"],
+        external_hosts=options["external_hosts"],
+        workflows=tuple(options["workflows"]),
+        dialect=options["dialect"],
+        max_step=options["max_step"],
+    )
+    accept = tuple(options["accept"])
+    return compile_plan(source, planning, accept=accept, placeholders=placeholders, installed=installed)

@@ -1,0 +1,89 @@
+# All that Upstep itself does on a host: host.sh OPERATION FOLDER [ARGUMENT...]
+# POSIX sh, so that it asks nothing of the host's Python.
+set -eu
+umask 077
+operation=$1 folder=$2
+shift 2
+
+show() {
+    if [ -e "$1" ]; then
+        content=$(base64 <"$1")
+        echo "$(printf %s "$content" | tr -d '\n'):${1##*/}"
+    fi
+}
+
+# Space is set aside, so that a step that has filled the disk can still be recorded as done.
+reserve() {
+    dd if=/dev/urandom of="$folder/reserve" bs=1024 count=256 2>/dev/null
+}
+
+stage() {
+    printf '%s\n' "$2" | dd of="$1" conv=fsync 2>/dev/null
+}
+
+holds_lock() {
+    grep -qF "$1" "$folder/lock" 2>/dev/null
+}
+
+case $operation in
+read)
+    # A folder that cannot be read must not pass for an empty one.
+    if ! listing=$(LC_ALL=C ls "$folder/" 2>&1); then
+        case $listing in *"No such file"*) exit 0 ;; esac
+        echo "$listing" >&2
+        exit 1
+    fi
+    for file in "$folder/lock" "$folder"/journal-*.json; do show "$file"; done
+    ;;
+lock) # TOKEN TAKE_OVER JOURNAL; the lock's content on standard input
+    mkdir -p "$folder"
+    trap 'rm -f "$folder/lock.$1"' EXIT
+    if ! stage "$folder/lock.$1" "$(cat)" || ! { [ -e "$folder/lock" ] && [ "$2" != yes ] || reserve; }; then
+        rm -f "$folder/reserve"
+        echo "$folder is full, or cannot be written to" >&2
+        exit 1
+    fi
+    if [ "$2" = yes ]; then
+        mv -f "$folder/lock.$1" "$folder/lock"
+    elif ! ln "$folder/lock.$1" "$folder/lock" 2>/dev/null && [ ! -e "$folder/lock" ]; then
+        echo "cannot make a hard link in $folder" >&2
+        exit 1
+    fi
+    show "$folder/lock"
+    show "$folder/$3"
+    ;;
+write) # TOKEN JOURNAL RELEASE; the journal on standard input
+    if ! holds_lock "$1"; then
+        echo "another run has taken the lock in $folder" >&2
+        exit 1
+    fi
+    content=$(cat)
+    if ! stage "$folder/.$2" "$content"; then
+        rm -f "$folder/reserve"
+        echo full
+        if ! stage "$folder/.$2" "$content"; then
+            rm -f "$folder/.$2"
+            echo "$folder is full, or cannot be written to" >&2
+            exit 1
+        fi
+    fi
+    mv -f "$folder/.$2" "$folder/$2"
+    if [ "$3" = yes ]; then rm -f "$folder/reserve" "$folder/lock"; fi
+    ;;
+release) # TOKEN
+    if holds_lock "$1"; then rm -f "$folder/reserve" "$folder/lock"; fi
+    ;;
+units) # UNIT...
+    if ! active=$(systemctl list-units --state=active,activating,reloading --no-legend --plain --full 2>&1); then
+        if [ ! -d /run/systemd/system ]; then exit 0; fi
+        echo "$active" >&2
+        exit 1
+    fi
+    echo "$active" | while read -r name _; do echo "active $name"; done
+    for unit; do
+        echo "unit $unit"
+        systemctl show -p Id -p LoadState -p ActiveState -p UnitFileState -p InactiveExitTimestampMonotonic \
+            -- "$unit" 2>/dev/null || true
+    done
+    ;;
+esac

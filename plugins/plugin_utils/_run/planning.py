@@ -1,0 +1,62 @@
+"""Get a workflow's files: compile them from the playbook's variables, or open rendered ones."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from ...module_utils._checks.finding import Finding
+from ...module_utils._compiler import Compilation
+from ...module_utils._errors import Origin, UpstepError
+from ...module_utils._plan.workflows import WORKFLOWS
+from ...module_utils._render import writing
+from ...module_utils._render.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest
+from ...module_utils._render.playbook import workflow_files
+from ...module_utils._request import ARGUMENT_SPEC, compile_request
+from ...module_utils._secrets import MASK
+from .._installed import is_installed
+from .variables import Variables
+
+
+def compile_variables(variables: Variables, workflows: Sequence[str], *, placeholders: bool = False) -> Compilation:
+    readers = {"list": variables.items, "dict": variables.mapping}
+    given: dict[str, Any] = {
+        option: readers.get(spec["type"], variables.get)(f"upstep_{option}") for option, spec in ARGUMENT_SPEC.items()
+    }
+    given = {option: value for option, value in given.items() if value is not None}
+    if isinstance(given.get("hosts"), list):
+        given["hosts"] = ",".join(given["hosts"])
+    checked = ArgumentSpecValidator(ARGUMENT_SPEC).validate({**given, "workflows": list(workflows)})
+    if checked.error_messages:
+        raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
+    options = checked.validated_parameters
+    if not (options["templates"] or options["services"] or options["roles_file"]):
+        raise UpstepError("There are no templates to read.", fix="Set upstep_templates or upstep_services.")
+    if masked := [name for name, value in options["parameters"].items() if value == MASK]:
+        raise UpstepError(f"{masked[0]} in upstep_parameters is the mask from a report.", fix="Put its value back.")
+    installed = partial(is_installed, folders=[variables.text("playbook_dir")])
+    return compile_request(options, placeholders=placeholders, installed=installed)
+
+
+def render_workflow(variables: Variables, workflow: str, folder: Path) -> Sequence[Finding]:
+    compilation = compile_variables(variables, [workflow])
+    files = workflow_files(compilation.plan, WORKFLOWS[workflow], compilation.secrets.values)
+    writing.apply(folder, [writing.Change(name, None, file) for name, file in files.items()])
+    return compilation.findings
+
+
+def open_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    try:
+        manifest: Manifest = json.loads(path.read_bytes())
+        version = manifest["version"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UpstepError(f"It cannot be read: {error}", origin=Origin(str(path)), fix="Render again.") from None
+    if version != MANIFEST_VERSION:
+        raise UpstepError(f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again.")
+    return manifest

@@ -1,0 +1,105 @@
+"""The reasons for which pre-flight refuses a run, before any host is changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ...module_utils._errors import UpstepError
+from ...module_utils._plan.workflows import CONVERGE
+from ...module_utils._render.manifest_format import NeedEntry, UserEntry
+from .._installed import is_installed
+from .state import Host, Run
+from .tags import Selection
+from .variables import Variables
+from .way import HEALTH
+
+
+def _lacking(need: NeedEntry, users: Sequence[UserEntry]) -> UpstepError:
+    where = f" ({users[0]['origin']})" if users else ""
+    source = f"It comes from {need['provider']}." if need["provider"] else "Check its name, or install it."
+    if need["kind"] == "variable":
+        source += " If an earlier role or hook sets it, list it in upstep_provided."
+    return UpstepError(f"The {need['kind']} {need['name']} is missing{where}.", fix=source)
+
+
+def _selected_users(need: NeedEntry) -> list[UserEntry]:
+    return [user for user in need["users"] if need["to_parse"] or Selection.current().selects(user["tags"])]
+
+
+def for_host(run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]) -> Iterator[UpstepError]:
+    role, settings, workflow = run.role(host.role), run.settings, run.workflow
+    for need in role["needs"]:
+        if need["kind"] == "variable" and not any(need["name"] in known for known in (variables.values, supplied, settings.provided)):
+            users = [user for user in _selected_users(need) if variables.holds(user["when"]) is not False]
+            if users or not need["users"]:
+                yield _lacking(need, users)
+    if not (Selection.current().is_ordinary and workflow.post_list):
+        return
+    goes_on = workflow.phases[-1] in settings.phases
+    crosses = goes_on and bool(set(settings.phases) - {CONVERGE, workflow.phases[-1]})
+    waived = variables.choice("upstep_converge", ("none",), "", role=host.role)
+    if role["from_roles_file"] and crosses and CONVERGE in settings.phases and not (waived or CONVERGE in host.files):
+        before = ",".join(workflow.phases[:-2])
+        yield UpstepError(
+            "Nothing is set to converge it, and new packages on old configuration are dangerous.",
+            fix=f"Set upstep_converge_tasks to a task file; or stop for your own deploy with upstep_phases={before}; "
+            "or set upstep_converge=none.",
+        )
+    elif role["from_roles_file"] and crosses and CONVERGE not in settings.phases and not waived:
+        yield UpstepError("upstep_phases passes over converge.", fix="Add it, stop before it, or set upstep_converge=none.")
+    if role["holds_storage"] and host.strategy == "rolling" and not host.health["commands"]:
+        yield UpstepError(
+            f"It holds Ceph or Swift data, and the {HEALTH} gate cannot tell when that is safe again.",
+            fix="Set upstep_health_commands, for example to a check of 'ceph health'.",
+        )
+
+
+def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[UpstepError]:
+    """``hosts`` are this run's hosts of one role."""
+    name = hosts[0].role
+    role, members = run.role(name), run.settings.members[name]
+    if len({host.strategy for host in hosts}) > 1:
+        yield UpstepError("Its hosts differ in upstep_strategy.", fix="Set it once for the role.")
+    expected = variables.number("upstep_expected_hosts", 0, role=name)
+    if expected and expected != len(members):
+        yield UpstepError(
+            f"The inventory has {len(members)} of its hosts, and upstep_expected_hosts says {expected}.",
+            fix="If the job is sliced, set its slice count to 1. Otherwise correct the inventory or the number.",
+        )
+    if hosts[0].strategy == "lockstep" and not variables.flag("upstep_allow_partial_lockstep"):
+        if left_out := sorted(set(members) - {host.name for host in hosts}):
+            yield UpstepError(
+                f"It runs in lockstep, and the limit leaves out {', '.join(left_out)}.",
+                fix="Include all its hosts, or set upstep_allow_partial_lockstep=true.",
+            )
+        if not expected and (variables.text("awx_job_id") or variables.text("tower_job_id")):
+            yield UpstepError(
+                "It runs in lockstep, and a job cannot see whether slicing has hidden some of its hosts.",
+                fix=f"Say how many it has, as in upstep_expected_hosts: {{{name}: 3}}.",
+            )
+    mixed = hosts[0].strategy == "rolling" and len(members) > 1 and run.settings.workflow == "upgrade"
+    empty = [pin for pin in role["pins"] if not pin["value"].strip()]
+    if mixed and empty and "pin-empty" not in variables.items("upstep_accept"):
+        yield UpstepError(
+            f"The plan leaves nova's compute pin empty ({empty[0]['origin']}), which means no cap, "
+            "while old and new hosts run together.",
+            fix="Set the pin's parameter to auto, or add pin-empty to upstep_accept.",
+        )
+
+
+def for_controller(run: Run, hosts: Sequence[Host], folder: str, parse: Callable[[str], None]) -> Iterator[UpstepError]:
+    """What the controller lacks for these hosts of one role. ``parse`` has Ansible load a task file."""
+    lacking = [
+        _lacking(need, users)
+        for need in run.role(hosts[0].role)["needs"]
+        if need["kind"] != "variable" and need["name"] not in run.settings.provided
+        if (users := _selected_users(need)) and not is_installed(need["kind"], need["name"], folders=[folder])
+    ]
+    yield from lacking
+    paths = dict.fromkeys(path for host in hosts for path in host.files.values() if "/" in path)
+    for path in () if lacking else paths:
+        try:
+            parse(path)
+        except UpstepError as error:
+            yield error

@@ -1,0 +1,78 @@
+"""Reach a host's lock, journals and units, through host.sh."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._errors import UpstepError
+
+DEFAULT_STATE_DIR = "/var/lib/upstep"
+_SCRIPT = Path(__file__).with_name("host.sh").read_text(encoding="utf-8")
+_UNIT_TYPES = (".service", ".socket", ".timer", ".path", ".target")
+
+Execute = Callable[[list[str], str], Mapping[str, Any]]
+"""Runs a command with that standard input, and gives the result of Ansible's command module."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    active: list[str]
+    units: dict[str, dict[str, str]]
+    """systemd's properties, by the name that was asked for."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    execute: Execute
+    folder: str
+
+    def _run(self, operation: str, *arguments: str, stdin: str = "") -> list[str]:
+        result = self.execute(["sh", "-c", _SCRIPT, "upstep", operation, self.folder, *arguments], stdin)
+        if result.get("rc") != 0 or result.get("failed"):
+            cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
+            raise UpstepError(
+                f"Cannot use the journal: {str(cause).strip()}",
+                fix="Check the space in upstep_state_dir, and that the run may become root.",
+            )
+        return str(result["stdout"]).splitlines()
+
+    def _files(self, lines: Iterable[str]) -> dict[str, str]:
+        found = (line.partition(":") for line in lines)
+        return {name: base64.b64decode(content).decode(errors="replace") for content, _, name in found}
+
+    def read(self) -> dict[str, str]:
+        """The lock and all journals, by file name."""
+        return self._files(self._run("read"))
+
+    def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
+        """Try to lock; gives the lock and the journal as they then are."""
+        return self._files(self._run("lock", holder["token"], _word(take_over), journal, stdin=json.dumps(holder)))
+
+    def write(self, name: str, text: str, *, token: str, release: bool) -> bool:
+        """False if the folder was full, and only the reserve made room."""
+        return "full" not in self._run("write", token, name, _word(release), stdin=text)
+
+    def release(self, token: str) -> None:
+        self._run("release", token)
+
+    def probe(self, names: Iterable[str]) -> Probe:
+        probe, properties = Probe([], {}), dict[str, str]()
+        for line in self._run("units", *names):
+            word, _, name = line.partition(" ")
+            if word == "active":
+                probe.active.extend([name.removesuffix(".service")] if name.endswith(_UNIT_TYPES) else [])
+            elif word == "unit":
+                properties = probe.units[name] = {}
+            else:
+                key, _, value = line.partition("=")
+                properties[key] = value
+        return probe
+
+
+def _word(flag: bool) -> str:
+    return "yes" if flag else "no"

@@ -1,0 +1,99 @@
+"""Tell the state of hosts from their journals alone."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._errors import UpstepError
+from . import units
+from .journal import Journal
+from .lock import has_died, parse_lock
+from .remote import Remote
+from .report import FINISHED, REPORT_VERSION, blank_report, host_entry
+from .schedule import grouped
+
+
+def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dict[str, Any]:
+    """A report's entry, with the journal's id, digest and time, and the lock. Changes nothing."""
+    files = remote.read()
+    lock = parse_lock(files.get("lock"))
+    file = f"journal-{workflow}.json"
+    state, journal, message = "untouched", None, ""
+    try:
+        journal = Journal.parse(files[file], path=f"{remote.folder}/{file}") if file in files else None
+    except UpstepError as error:
+        state, message = "damaged", str(error)
+    if journal and run_id not in ("", journal.id):
+        state, journal = "done" if run_id in journal.finished else "untouched", None
+    elif journal:
+        state = journal.state
+        if state == "running" and (not lock or has_died(lock)):
+            state = "interrupted"
+        if journal.units and state != "done":
+            units.observe(journal, remote.probe(journal.units), since=journal.updated, now=time.time())
+    entry = host_entry(name, journal.role if journal else "", state, journal)
+    return {
+        **entry,
+        "message": entry["message"] or message,
+        "id": journal.id if journal else run_id,
+        "digest": journal.digest if journal else "",
+        "updated": journal.updated if journal else 0,
+        "lock": lock and {"holder": lock["holder"], "since": lock["since"]},
+    }
+
+
+def last_report(path: str) -> dict[str, Any]:
+    try:
+        report = json.loads(Path(path).read_bytes())
+        return dict(report) if report["version"] == REPORT_VERSION and report["hosts"] else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def settled_report(workflow: str, found: Mapping[str, Mapping[str, Any] | None], last: Mapping[str, Any]) -> dict[str, Any]:
+    """``found`` has None for a host that cannot be reached; ``last`` is the report that this one replaces."""
+    newest = max(filter(None, found.values()), key=lambda entry: entry["updated"], default={"id": ""})
+    run_id = newest["id"] or last.get("id", "")
+    last = last if (last.get("workflow"), last.get("id")) == (workflow, run_id) else {}
+    hosts = {entry["name"]: entry for entry in last.get("hosts", ())}
+    for name, entry in found.items():
+        blank = host_entry(name, "", "untouched", None)
+        before = hosts.get(name, blank)
+        if entry is None:
+            hosts[name] = {**before, "state": "unreachable"}
+        else:
+            # A host that finished an earlier upgrade has not begun this one.
+            earlier = entry["state"] == "done" and entry["id"] != run_id
+            now = blank if earlier else {key: entry[key] for key in blank}
+            hosts[name] = {**now, "role": now["role"] or before["role"], "batch": before["batch"]}
+    if last:
+        # The inventory may hold hosts, such as an undercloud, that were no part of the run.
+        ran = {entry["name"] for entry in last["hosts"]}
+        hosts = {name: entry for name, entry in hosts.items() if name in ran or entry["state"] != "untouched"}
+    locks = grouped(
+        (name, f"locked by {entry['lock']['holder']} since {entry['lock']['since']}.")
+        for name, entry in found.items()
+        if entry and entry["lock"]
+    )
+    outcome = _outcome({entry["state"] for entry in hosts.values()})
+    return {
+        **blank_report(workflow, outcome, ""),
+        "id": run_id or workflow,
+        "digest": last.get("digest", ""),
+        "started": last.get("started") or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
+        "resume": "" if outcome == "done" else last.get("resume", ""),
+        "warnings": locks,
+        "hosts": list(hosts.values()),
+    }
+
+
+def _outcome(states: set[str]) -> str:
+    if states <= set(FINISHED):
+        return "done"
+    if "running" in states:
+        return "running"
+    return "paused" if states <= {*FINISHED, "paused", "untouched"} else "failed"

@@ -1,0 +1,104 @@
+"""Pre-flight for one host: read its journal and its variables, and work out what is left to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...module_utils._errors import UpstepError
+from ...module_utils._plan.batches import DEFAULT_CANARY, batches
+from ...module_utils._render.yaml_text import dump, inert
+from . import refusals
+from .journal import DamagedJournalError, Journal
+from .lock import held_error, parse_lock
+from .remote import DEFAULT_STATE_DIR, Execute, Remote
+from .state import Host, Run, write_atomically
+from .supplied import supplied_variables
+from .tags import Selection
+from .variables import Variables
+from .way import plan_way, stage_files
+
+
+def survey(run: Run, host: Host, variables: Variables, execute: Execute) -> dict[str, Any]:
+    """Problems are kept on the host, so that all hosts' can be told at once."""
+    role = run.role(host.role)
+    is_bootstrap = host.name in run.load("bootstrap")
+    given = supplied_variables(run, role, variables, is_bootstrap=is_bootstrap)
+    host.carried = role["carried"] + [name for name in role["foreign"] if name not in variables.values]
+    try:
+        _read_options(run, host, variables)
+        _read_journal(run, host, Remote(execute, host.state_dir).read())
+        if host.state != "already-done":
+            host.files = stage_files(run, host, variables, is_bootstrap=is_bootstrap)
+            plan_way(run, host)
+            host.problems += map(str, refusals.for_host(run, host, variables, given))
+    except UpstepError as error:
+        host.problems.append(str(error))
+    host.surveyed = True
+    path = run.folder / f"{run.host_file(host.name, 'variables')}.yml"
+    write_atomically(path, dump({**given, **inert(host.journal.variables if host.journal else {})}))
+    nova = Selection.current().is_ordinary and run.workflow.post_list and variables.flag("upstep_nova")
+    return {"variables": str(path), "nova": bool(nova), "ansible_facts": host.journal.facts if host.journal else {}}
+
+
+def _read_options(run: Run, host: Host, variables: Variables) -> None:
+    role, name = run.role(host.role), host.role
+    host.state_dir = variables.text("upstep_state_dir", DEFAULT_STATE_DIR)
+    strategy = variables.choice("upstep_strategy", ("lockstep", "rolling"), role["strategy"], role=name)
+    updating = run.settings.workflow == "update"
+    host.strategy = "rolling" if updating else strategy
+    serial = variables.get("update_serial", role["update_serial"]) if updating else None
+    host.batch_size = variables.text("upstep_batch", str(1 if serial is None else serial or "100%"), role=name)
+    host.canary = variables.text("upstep_canary", str(DEFAULT_CANARY), role=name)
+    batches([], size=host.batch_size, canary=host.canary)
+    host.health = {
+        "ports": variables.items("upstep_health_ports", role=name),
+        "urls": variables.items("upstep_health_urls", role=name, commas=False),
+        "commands": variables.items("upstep_health_commands", role=name, commas=False),
+        "settle": variables.number("upstep_health_settle", 5, role=name),
+        "timeout": variables.number("upstep_health_timeout", 120, role=name),
+    }
+
+
+def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
+    settings, selection = run.settings, Selection.current()
+    name = selection.journal_name(settings.workflow)
+    if (lock := parse_lock(files.get("lock"))) and not settings.take_over:
+        host.problems.append(str(held_error(lock)))
+    host.stored = files.get(name, "")
+    try:
+        old = Journal.parse(files[name], path=f"{host.state_dir}/{name}") if name in files else None
+    except DamagedJournalError:
+        if not settings.start_over:
+            host.state = "damaged"
+            raise
+        old = None
+    digest = run.role(host.role)["digest"]
+    host.journal = Journal(settings.workflow, settings.id, digest, host.role, sorted(selection.only))
+    if old is None:
+        return
+    if settings.id in old.finished:
+        host.state, host.journal = "already-done", old
+        if old.finished[settings.id] != digest:
+            host.warnings.append(f"It finished '{settings.id}' under another plan. A new upstep_id runs this one.")
+    elif old.is_half_done and not settings.start_over:
+        host.state, host.journal = "interrupted" if old.state == "running" else old.state, old
+        host.problems += map(str, _obstacles_to_resuming(run, old, digest))
+    else:
+        host.journal.finished = old.finished
+        if old.is_half_done:
+            # Its services may be down, and only this journal knows that they ran.
+            host.journal.running, host.journal.units = old.running, old.units
+
+
+def _obstacles_to_resuming(run: Run, old: Journal, digest: str) -> Iterator[UpstepError]:
+    if old.id != run.settings.id:
+        yield UpstepError(
+            f"It is half-way through '{old.id}', and this run is '{run.settings.id}'.",
+            fix=f"Resume with upstep_id={old.id}, or set upstep_start_over=true to run every step again.",
+        )
+    elif old.digest != digest and not run.settings.accept_changed_plan:
+        yield UpstepError(
+            f"It is half-way through a plan ({old.digest}) that has since changed ({digest}).",
+            fix="Go back to that plan, or set upstep_accept_changed_plan=true to resume under this one.",
+        )

@@ -1,0 +1,2 @@
+---
+__upstep_become: "{{ upstep_become | default(true) | string | default('true', true) | bool }}"

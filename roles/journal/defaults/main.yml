@@ -1,0 +1,3 @@
+---
+journal_workflow: upgrade
+journal_id: "{{ upstep_id | default('') }}"

@@ -1,0 +1,14 @@
+---
+- name: Read the journal
+  upstep.openstack.host_journal:
+    operation: status
+    workflow: "{{ journal_workflow }}"
+    id: "{{ journal_id | string }}"
+  become: "{{ upstep_become | default(true) | string | default('true', true) | bool }}"
+  register: __journal_read
+  tags: [always]
+
+- name: Set upstep_journal
+  ansible.builtin.set_fact:
+    upstep_journal: "{{ __journal_read.journal | default(none) }}"
+  tags: [always]

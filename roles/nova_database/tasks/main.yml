@@ -1,0 +1,35 @@
+---
+- name: Run a database step once, on the first host that claims it
+  when: not ansible_check_mode
+  block:
+    - name: Find how nova is called here
+      ansible.builtin.include_role:
+        name: upstep.openstack.nova_host
+      vars:
+        nova_host_probe: false
+      when: nova_host_facts is undefined
+
+    - name: Claim the step
+      ansible.builtin.import_tasks: claim.yml
+      vars:
+        __nova_database_expect_done: false
+
+    - name: Run the step on the host that holds the claim
+      when:
+        - (__nova_database_record.stdout | from_json).host == inventory_hostname
+        - not (__nova_database_record.stdout | from_json).done
+      block:
+        - name: Run the step {{ nova_database_step }}
+          ansible.builtin.include_tasks: "{{ nova_database_step }}.yml"
+
+        - name: Record that the step is done
+          ansible.builtin.copy:
+            dest: "{{ __nova_database_path }}"
+            content: "{{ __nova_database_claim | combine({'done': true}) | to_json }}"
+            mode: "0600"
+          delegate_to: "{{ nova_database_record_host }}"
+
+    - name: Make sure that some host has finished the step
+      ansible.builtin.import_tasks: claim.yml
+      vars:
+        __nova_database_expect_done: true

@@ -1,0 +1,15 @@
+---
+- name: Find the new nova
+  ansible.builtin.import_role:
+    name: upstep.openstack.nova_host
+
+- name: Check the new nova, its pin and the version gap
+  upstep.openstack.nova_check:
+    check: installed
+    facts:
+      host: "{{ nova_host_facts }}"
+      fleet: "{{ nova_host_fleet | default({}) }}"
+      pins: "{{ ([nova_preflight_pins] | flatten | map('string')) | list }}"
+      target: "{{ nova_preflight_target_release | string }}"
+      syncs: "{{ nova_preflight_db_sync | bool }}"
+      accept_gap: "{{ nova_preflight_accept_gap | bool }}"
