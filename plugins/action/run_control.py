@@ -42,7 +42,9 @@ class ActionModule(OperationAction):
             run = start(self.variables, workflow=workflow, rendered=rendered, check_mode=check_mode)
         except UpstepError as error:
             if not check_mode:
-                refusal = report.blank_report(workflow or rendered.rpartition("/")[2], "refused", mask(str(error)))
+                refusal = report.blank_report(
+                    workflow or rendered.rpartition("/")[2], "refused", mask(str(error))
+                )
                 report.save_report(refusal, report.report_path(self.variables))
             raise
         report.write_report(run, "refused", "Pre-flight did not finish. No host was changed.")
@@ -76,11 +78,19 @@ class ActionModule(OperationAction):
 
     def operation_status_options(self) -> dict[str, Any]:
         last = status.last_report(report.report_path(self.variables))
-        return {"workflow": self.variables.choice("upstep_workflow", tuple(WORKFLOWS), last.get("workflow", "upgrade"))}
+        return {
+            "workflow": self.variables.choice(
+                "upstep_workflow", tuple(WORKFLOWS), last.get("workflow", "upgrade")
+            )
+        }
 
     def operation_status(self) -> dict[str, Any]:
         hostvars = self.variables.values["hostvars"]
-        asked = [name for name in self.variables.values["ansible_play_hosts_all"] if "__upstep_status" in hostvars[name]]
+        asked = [
+            name
+            for name in self.variables.values["ansible_play_hosts_all"]
+            if "__upstep_status" in hostvars[name]
+        ]
         if not asked:
             raise UpstepError("No host matches.", fix="Check the inventory, --limit and upstep_hosts.")
         found = {name: plain(hostvars[name].get("upstep_journal")) or None for name in asked}

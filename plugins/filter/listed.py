@@ -33,25 +33,9 @@ _value:
   elements: str
 """
 
-import json
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
-
-def listed(value: Iterable[object] | int | None, commas: bool = True) -> list[str]:
-    if isinstance(value, (str, int)):
-        value = _split(str(value), commas)
-    items = (str(item).strip() for item in value or () if item is not None)
-    return [item for item in items if item]
-
-
-def _split(text: str, commas: bool) -> Iterable[object]:
-    try:
-        items = json.loads(text)
-    except ValueError:
-        # A shell test and an IPv6 address begin with a bracket too.
-        items = None
-    return items if isinstance(items, list) else re.split("[\n,]" if commas else "\n", text)
+from ..plugin_utils._lists import listed
 
 
 class FilterModule:

@@ -88,7 +88,10 @@ class LookupModule(LookupBase):
     def answer_health(self, variables: Mapping[str, Any]) -> dict[str, Any]:
         run = Run.current()
         host = run.host(variables["inventory_hostname"])
-        return {**host.health, "units": units.watched(host.journal) if host.journal and run.workflow.post_list else []}
+        return {
+            **host.health,
+            "units": units.watched(host.journal) if host.journal and run.workflow.post_list else [],
+        }
 
     def answer_listing(self, variables: Mapping[str, Any], path: str) -> str:
         """A real run leaves parsing to pre-flight, which can name what provides a missing module."""

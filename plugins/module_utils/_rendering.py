@@ -25,7 +25,12 @@ class Rendering:
 
 
 def render(
-    compilation: Compilation, dest: Path, *, asked: Collection[str], vault: bool = False, dry_run: bool = False
+    compilation: Compilation,
+    dest: Path,
+    *,
+    asked: Collection[str],
+    vault: bool = False,
+    dry_run: bool = False,
 ) -> Rendering:
     """Earlier output of workflows that were refused, or not ``asked`` for, stays as it is."""
     plan = compilation.plan

@@ -31,7 +31,13 @@ def steps_in_order(plan: Plan, workflow: Workflow) -> list[Step]:
 
 def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> stored.Manifest:
     identifiers = [role.update_identifier for role in plan.roles if workflow.name == "update"]
-    inputs = [used for part in plan.of(workflow) for tasks in part.lists for found in tasks.walk() for used in found.task.inputs]
+    inputs = [
+        used
+        for part in plan.of(workflow)
+        for tasks in part.lists
+        for found in tasks.walk()
+        for used in found.task.inputs
+    ]
     hidden = {used.name for used in inputs if hidden_names(used.value)}
     return {
         "version": stored.MANIFEST_VERSION,
@@ -130,11 +136,22 @@ def _needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
 def _vault_needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
     users: dict[str, list[stored.UserEntry]] = {name: [] for name in variables_for(procedure.role.variables)}
     for _, found in procedure.occurrences():
-        held = [found.task.arguments, found.task.free_form, found.residue, *(task.keywords for task in found.chain)]
+        held = [
+            found.task.arguments,
+            found.task.free_form,
+            found.residue,
+            *(task.keywords for task in found.chain),
+        ]
         for name in variables_for(held):
             users.setdefault(name, []).append(_user(Lineage(found.task, found.parents), ()))
     for name, readers in sorted(users.items()):
-        yield {"kind": "variable", "name": name, "provider": "your vault", "to_parse": False, "users": readers}
+        yield {
+            "kind": "variable",
+            "name": name,
+            "provider": "your vault",
+            "to_parse": False,
+            "users": readers,
+        }
 
 
 def _user(user: Lineage, changing: Collection[str]) -> stored.UserEntry:

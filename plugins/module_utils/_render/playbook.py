@@ -46,7 +46,9 @@ def _schedule(*terms: str) -> str:
     return f"{{{{ lookup('upstep.openstack.schedule', {', '.join(map(repr, terms))}) }}}}"
 
 
-def _play(name: str, wave: str, tasks_from: str, *, batched: bool = False, **variables: str) -> dict[str, Any]:
+def _play(
+    name: str, wave: str, tasks_from: str, *, batched: bool = False, **variables: str
+) -> dict[str, Any]:
     role = {"name": "upstep.openstack._roll", "tasks_from": tasks_from}
     return {
         "name": name,
@@ -61,7 +63,9 @@ def _play(name: str, wave: str, tasks_from: str, *, batched: bool = False, **var
 
 def _playbook(plan: Plan, workflow: Workflow) -> str:
     """The plays of the collection's own playbook, written out so that roles/ and group_vars/ beside it are found."""
-    waves = {step.id: _WAVE_TITLES[step.id] for step in steps_in_order(plan, workflow) if step.id in _WAVE_TITLES}
+    waves = {
+        step.id: _WAVE_TITLES[step.id] for step in steps_in_order(plan, workflow) if step.id in _WAVE_TITLES
+    }
     waves |= {"lockstep": "Lockstep roles", "rolling": "Rolling roles"}
     listing = {"ansible.builtin.import_tasks": _schedule("listing", f"{workflow.name}/steps.yml")}
     plays = [
@@ -89,7 +93,9 @@ def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[st
         for step in procedure.steps:
             yield f"  {step.id}: {sum(1 for _ in step.occurrences())} task(s)"
         for need in procedure.needs:
-            yield mask(f"  needs the {need.kind} {need.name}") + (f", from {need.provider}" if need.provider else "")
+            yield mask(f"  needs the {need.kind} {need.name}") + (
+                f", from {need.provider}" if need.provider else ""
+            )
 
 
 def _listing(procedures: Sequence[Procedure]) -> str:

@@ -41,7 +41,9 @@ def _checksum(file: File) -> str:
 
 
 def _refusal(path: Path, cause: str) -> UpstepError:
-    return UpstepError(f"{path} {cause}. Nothing was written.", fix="Move it away, or render to another folder.")
+    return UpstepError(
+        f"{path} {cause}. Nothing was written.", fix="Move it away, or render to another folder."
+    )
 
 
 def _read(dest: Path, name: str) -> File | None:
@@ -65,8 +67,14 @@ def _ledger(dest: Path, file: File | None) -> dict[str, str]:
     except (ValueError, KeyError, TypeError):
         raise _refusal(dest / LEDGER, "is damaged, so Upstep cannot tell which files are its own") from None
     if version != LEDGER_VERSION:
-        raise UpstepError("A newer Upstep rendered here.", origin=Origin(str(dest / LEDGER)), fix="Upgrade Upstep.")
-    return {name: digest for name, digest in files.items() if not Path(name).is_absolute() and ".." not in Path(name).parts}
+        raise UpstepError(
+            "A newer Upstep rendered here.", origin=Origin(str(dest / LEDGER)), fix="Upgrade Upstep."
+        )
+    return {
+        name: digest
+        for name, digest in files.items()
+        if not Path(name).is_absolute() and ".." not in Path(name).parts
+    }
 
 
 def changes(dest: Path, files: Mapping[str, File], *, keep: Callable[[str], bool]) -> list[Change]:
@@ -74,9 +82,13 @@ def changes(dest: Path, files: Mapping[str, File], *, keep: Callable[[str], bool
     try:
         old_ledger = _read(dest, LEDGER)
         ours = _ledger(dest, old_ledger)
-        present = {name: _read(dest, name) for name in sorted({*files, *ours}) if name in files or not keep(name)}
+        present = {
+            name: _read(dest, name) for name in sorted({*files, *ours}) if name in files or not keep(name)
+        }
     except OSError as error:
-        raise UpstepError(f"Cannot read {error.filename}: {error.strerror}.", fix="Render to another folder.") from None
+        raise UpstepError(
+            f"Cannot read {error.filename}: {error.strerror}.", fix="Render to another folder."
+        ) from None
     found = []
     for name, before in present.items():
         after = files.get(name)
@@ -86,7 +98,10 @@ def changes(dest: Path, files: Mapping[str, File], *, keep: Callable[[str], bool
         elif before is None or ours.get(name) == _checksum(before):
             found += [Change(name, before, after)] if before or after else []
         elif after:
-            raise _refusal(dest / name, "was edited after it was rendered" if name in ours else "was not written by Upstep")
+            raise _refusal(
+                dest / name,
+                "was edited after it was rendered" if name in ours else "was not written by Upstep",
+            )
     kept = {name: digest for name, digest in ours.items() if name not in present}
     listed = dict(sorted((kept | {name: _checksum(file) for name, file in files.items()}).items()))
     # A checksum lets anyone test guesses at a secret.
@@ -112,7 +127,8 @@ def apply(dest: Path, pending: list[Change]) -> None:
             _swap(dest, Path(aside), pending)
     except OSError as error:
         raise UpstepError(
-            f"Cannot write to {dest}: {error.strerror}.", fix="Make room, fix its permissions, or choose another folder."
+            f"Cannot write to {dest}: {error.strerror}.",
+            fix="Make room, fix its permissions, or choose another folder.",
         ) from None
     for change in pending:
         for folder in () if change.after else Path(change.name).parents[:-1]:

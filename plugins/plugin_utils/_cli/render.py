@@ -24,7 +24,9 @@ def run(args: argparse.Namespace) -> int:
     rendering = render(compilation, args.dest, asked=args.workflow or WORKFLOWS, vault=args.vault)
     for finding in rendering.errors:
         print(finding, file=sys.stderr)
-    if warnings := sum(finding.severity == "warning" and not finding.accepted for finding in compilation.findings):
+    if warnings := sum(
+        finding.severity == "warning" and not finding.accepted for finding in compilation.findings
+    ):
         print(f"{warnings} warning(s): 'upstep lint' with the same options shows them.", file=sys.stderr)
     if rendering.errors:
         refused = ", ".join(rendering.refused)

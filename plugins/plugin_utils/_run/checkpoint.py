@@ -70,7 +70,10 @@ class Checkpoint:
         if stage == BEGIN:
             journal.digest, journal.failure, since = role["digest"], None, since or now
         else:
-            journal.steps = [*(step for step in journal.steps if step["id"] != stage), {"id": stage, "started": since, "ended": now}]
+            journal.steps = [
+                *(step for step in journal.steps if step["id"] != stage),
+                {"id": stage, "started": since, "ended": now},
+            ]
             self._keep_variables()
         self._follow_units(stage, since=since, finished=True)
         if following:
@@ -81,7 +84,9 @@ class Checkpoint:
         had_room = self._write(release=not host.pending)
         host.state = journal.state
         if not had_room and host.pending:
-            raise UpstepError(f"{host.state_dir} is full. '{stage}' is recorded as done.", fix="Make room, and run again.")
+            raise UpstepError(
+                f"{host.state_dir} is full. '{stage}' is recorded as done.", fix="Make room, and run again."
+            )
 
     def _last_state(self) -> str:
         return "done" if self.run.workflow.phases[-1] in self.run.settings.phases else "paused"
@@ -102,7 +107,10 @@ class Checkpoint:
             self._write(release=False)
         except UpstepError as error:
             host.warnings.append(f"Its journal does not show the failure. {error.message}")
-        return {"hook": host.files.get(ON_FAILURE, ""), "failure": {**journal.failure, "left_stopped": journal.left_stopped}}
+        return {
+            "hook": host.files.get(ON_FAILURE, ""),
+            "failure": {**journal.failure, "left_stopped": journal.left_stopped},
+        }
 
     def stopped_units(self) -> list[str]:
         self._follow_units(RESTART, since=self.journal.updated, finished=False)
@@ -123,7 +131,12 @@ class Checkpoint:
             return
         names = {*journal.units, *units.names_in(role, self.host.way, self.variables, journal)}
         may_have_changed = stage in (BEGIN, CONVERGE, RESTART) or not finished or bool(journal.left_stopped)
-        if not (may_have_changed or names - journal.units.keys() or stage in role["steps"] and role["steps"][stage]["units"]):
+        if not (
+            may_have_changed
+            or names - journal.units.keys()
+            or (stage in role["steps"]
+            and role["steps"][stage]["units"])
+        ):
             return
         probe = self.remote.probe(sorted(names))
         units.enrol(journal, sorted(names), probe)

@@ -27,7 +27,9 @@ def safe_command(open_parameters: Collection[str]) -> list[str]:
     for given in context.CLIARGS.get("extra_vars") or ():
         if not given.startswith("@"):
             values = yaml.safe_load(given) if given.startswith(("{", "[")) else parse_kv(given)
-            safe = _masked({name: value for name, value in values.items() if name not in _FOR_ONE_RUN}, open_parameters)
+            safe = _masked(
+                {name: value for name, value in values.items() if name not in _FOR_ONE_RUN}, open_parameters
+            )
             if safe != values:
                 text = json.dumps(safe, default=str)
                 words = [word.removesuffix(given) + text if _gives(word, given) else word for word in words]
@@ -58,4 +60,6 @@ def _masked(value: Any, open_parameters: Collection[str], name: str = "") -> Any
 
 
 def resume_command(command: list[str], **variables: str) -> str:
-    return shlex.join([*command, *(word for name, value in variables.items() for word in ("-e", f"{name}={value}"))])
+    return shlex.join(
+        [*command, *(word for name, value in variables.items() for word in ("-e", f"{name}={value}"))]
+    )

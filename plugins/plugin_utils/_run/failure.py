@@ -26,7 +26,11 @@ def describe_failure(values: Mapping[str, Any], entries: Sequence[TaskEntry] = (
 
 def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntry | None:
     origin = (task.get("vars") or {}).get(ORIGIN_VARIABLE)
-    found = [entry for entry in entries if (entry["origin"] == origin if origin else entry["name"] == task.get("name"))]
+    found = [
+        entry
+        for entry in entries
+        if (entry["origin"] == origin if origin else entry["name"] == task.get("name"))
+    ]
     if found or str(task.get("action")).startswith("upstep."):
         return next(iter(found), None)
     # A task that the plan does not know is inside a role or file that the step includes.
@@ -35,7 +39,9 @@ def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntr
 
 
 def _message(result: Mapping[str, Any]) -> str:
-    failed = [item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")]
+    failed = [
+        item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")
+    ]
     source = failed[0] if failed else result
     parts = (str(source.get(key) or "").strip() for key in ("msg", "stderr"))
     return " ".join(filter(None, parts))[:_MESSAGE_LENGTH]

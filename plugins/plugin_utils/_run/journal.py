@@ -71,7 +71,8 @@ class Journal:
             data = json.loads(text)
             if data["version"] > JOURNAL_VERSION:
                 raise UpstepError(
-                    f"{path} has version {data['version']}, which is newer than this Upstep.", fix="Upgrade Upstep."
+                    f"{path} has version {data['version']}, which is newer than this Upstep.",
+                    fix="Upgrade Upstep.",
                 )
             journal = cls.from_data(data)
             if data.keys() == asdict(journal).keys() and journal._is_sound():
@@ -88,7 +89,9 @@ class Journal:
             self.state in _STATES
             and all(isinstance(text, str) for text in (self.id, self.digest, *self.done))
             and all(isinstance(mapping, dict) for mapping in (self.variables, self.facts, self.finished))
-            and all(isinstance(step[key], (int, float)) for step in self.steps for key in ("started", "ended"))
+            and all(
+                isinstance(step[key], (int, float)) for step in self.steps for key in ("started", "ended")
+            )
         )
 
     def text(self) -> str:
@@ -109,7 +112,12 @@ class Journal:
     def downtime(self) -> float:
         """Seconds in which some unit that should run did not."""
         now = time.time() if self.state != "done" else self.updated
-        spans = [(start, end or now) for unit in self.units.values() if not unit.stays_down for start, end in unit.outages]
+        spans = [
+            (start, end or now)
+            for unit in self.units.values()
+            if not unit.stays_down
+            for start, end in unit.outages
+        ]
         total, reached = 0.0, 0.0
         for start, end in sorted(spans):
             total += max(0.0, end - max(start, reached))

@@ -57,6 +57,7 @@ def has_died(lock: Mapping[str, Any]) -> bool:
 
 def held_error(lock: Mapping[str, Any]) -> UpstepError:
     return UpstepError(
-        f"Locked by {lock['holder']} since {lock['since']}." + (" That process is gone." if has_died(lock) else ""),
+        f"Locked by {lock['holder']} since {lock['since']}."
+        + (" That process is gone." if has_died(lock) else ""),
         fix="Wait for that run. If it has crashed, set upstep_take_over=true.",
     )

@@ -6,9 +6,9 @@ from typing import Any
 
 from ansible import template
 from ansible.errors import AnsibleError
-from ansible.playbook.task_include import TaskInclude
 from ansible.playbook.block import Block
 from ansible.playbook.helpers import load_list_of_blocks
+from ansible.playbook.task_include import TaskInclude
 
 from ...module_utils._errors import UpstepError
 
@@ -29,4 +29,6 @@ def parse_task_file(task: Any, loader: Any, path: str) -> None:
     except AnsibleError as error:
         # The rest of the message quotes the file, which may hold a secret.
         cause = str(error.message).partition("\n")[0]
-        raise UpstepError(f"Ansible cannot load {path}: {cause}", fix="Mend it, or install what it uses.") from None
+        raise UpstepError(
+            f"Ansible cannot load {path}: {cause}", fix="Mend it, or install what it uses."
+        ) from None

@@ -23,10 +23,13 @@ from .._installed import is_installed
 from .variables import Variables
 
 
-def compile_variables(variables: Variables, workflows: Sequence[str], *, placeholders: bool = False) -> Compilation:
+def compile_variables(
+    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
+) -> Compilation:
     readers = {"list": variables.items, "dict": variables.mapping}
     given: dict[str, Any] = {
-        option: readers.get(spec["type"], variables.get)(f"upstep_{option}") for option, spec in ARGUMENT_SPEC.items()
+        option: readers.get(spec["type"], variables.get)(f"upstep_{option}")
+        for option, spec in ARGUMENT_SPEC.items()
     }
     given = {option: value for option, value in given.items() if value is not None}
     if isinstance(given.get("hosts"), list):
@@ -38,7 +41,9 @@ def compile_variables(variables: Variables, workflows: Sequence[str], *, placeho
     if not (options["templates"] or options["services"] or options["roles_file"]):
         raise UpstepError("There are no templates to read.", fix="Set upstep_templates or upstep_services.")
     if masked := [name for name, value in options["parameters"].items() if value == MASK]:
-        raise UpstepError(f"{masked[0]} in upstep_parameters is the mask from a report.", fix="Put its value back.")
+        raise UpstepError(
+            f"{masked[0]} in upstep_parameters is the mask from a report.", fix="Put its value back."
+        )
     installed = partial(is_installed, folders=[variables.text("playbook_dir")])
     return compile_request(options, placeholders=placeholders, installed=installed)
 
@@ -56,7 +61,11 @@ def open_manifest(folder: Path) -> Manifest:
         manifest: Manifest = json.loads(path.read_bytes())
         version = manifest["version"]
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UpstepError(f"It cannot be read: {error}", origin=Origin(str(path)), fix="Render again.") from None
+        raise UpstepError(
+            f"It cannot be read: {error}", origin=Origin(str(path)), fix="Render again."
+        ) from None
     if version != MANIFEST_VERSION:
-        raise UpstepError(f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again.")
+        raise UpstepError(
+            f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again."
+        )
     return manifest

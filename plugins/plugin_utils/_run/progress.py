@@ -21,7 +21,9 @@ def confirm_locks(run: Run, reached: Sequence[str]) -> Iterator[str]:
     settings = run.settings
     finished = sum(host.state == "already-done" for host in hosts)
     yield f"{run.workflow.title} '{settings.id}', plan {settings.digest}: {len(hosts)} host(s), {finished} already done."
-    yield from grouped((host.name, _resumption(host)) for host in hosts if host.pending and host.state != "untouched")
+    yield from grouped(
+        (host.name, _resumption(host)) for host in hosts if host.pending and host.state != "untouched"
+    )
 
 
 def _resumption(host: Host) -> str:
@@ -58,7 +60,9 @@ def begin_batch(run: Run, wave: str, names: Sequence[str]) -> tuple[list[str], s
 
 def end_batch(run: Run, wave: str, reached: Sequence[str]) -> None:
     hosts = [run.host(name) for name in run.load("batch")["hosts"]]
-    for reason in _mark_unreachable(run, [host for host in hosts if host.name not in reached and host.state != "done"]):
+    for reason in _mark_unreachable(
+        run, [host for host in hosts if host.name not in reached and host.state != "done"]
+    ):
         run.halt(reason)
     if stranded := [host.name for host in hosts if wave in host.pending]:
         run.halt(f"{named(stranded)} did not finish the batch.")

@@ -27,10 +27,14 @@ def _selected_users(need: NeedEntry) -> list[UserEntry]:
     return [user for user in need["users"] if need["to_parse"] or Selection.current().selects(user["tags"])]
 
 
-def for_host(run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]) -> Iterator[UpstepError]:
+def for_host(
+    run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]
+) -> Iterator[UpstepError]:
     role, settings, workflow = run.role(host.role), run.settings, run.workflow
     for need in role["needs"]:
-        if need["kind"] == "variable" and not any(need["name"] in known for known in (variables.values, supplied, settings.provided)):
+        if need["kind"] == "variable" and not any(
+            need["name"] in known for known in (variables.values, supplied, settings.provided)
+        ):
             users = [user for user in _selected_users(need) if variables.holds(user["when"]) is not False]
             if users or not need["users"]:
                 yield _lacking(need, users)
@@ -39,7 +43,12 @@ def for_host(run: Run, host: Host, variables: Variables, supplied: Mapping[str, 
     goes_on = workflow.phases[-1] in settings.phases
     crosses = goes_on and bool(set(settings.phases) - {CONVERGE, workflow.phases[-1]})
     waived = variables.choice("upstep_converge", ("none",), "", role=host.role)
-    if role["from_roles_file"] and crosses and CONVERGE in settings.phases and not (waived or CONVERGE in host.files):
+    if (
+        role["from_roles_file"]
+        and crosses
+        and CONVERGE in settings.phases
+        and not (waived or CONVERGE in host.files)
+    ):
         before = ",".join(workflow.phases[:-2])
         yield UpstepError(
             "Nothing is set to converge it, and new packages on old configuration are dangerous.",
@@ -47,7 +56,9 @@ def for_host(run: Run, host: Host, variables: Variables, supplied: Mapping[str, 
             "or set upstep_converge=none.",
         )
     elif role["from_roles_file"] and crosses and CONVERGE not in settings.phases and not waived:
-        yield UpstepError("upstep_phases passes over converge.", fix="Add it, stop before it, or set upstep_converge=none.")
+        yield UpstepError(
+            "upstep_phases passes over converge.", fix="Add it, stop before it, or set upstep_converge=none."
+        )
     if role["holds_storage"] and host.strategy == "rolling" and not host.health["commands"]:
         yield UpstepError(
             f"It holds Ceph or Swift data, and the {HEALTH} gate cannot tell when that is safe again.",
@@ -88,7 +99,9 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
         )
 
 
-def for_controller(run: Run, hosts: Sequence[Host], folder: str, parse: Callable[[str], None]) -> Iterator[UpstepError]:
+def for_controller(
+    run: Run, hosts: Sequence[Host], folder: str, parse: Callable[[str], None]
+) -> Iterator[UpstepError]:
     """What the controller lacks for these hosts of one role. ``parse`` has Ansible load a task file."""
     lacking = [
         _lacking(need, users)

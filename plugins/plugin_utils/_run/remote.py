@@ -51,7 +51,9 @@ class Remote:
 
     def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
         """Try to lock; gives the lock and the journal as they then are."""
-        return self._files(self._run("lock", holder["token"], _word(take_over), journal, stdin=json.dumps(holder)))
+        return self._files(
+            self._run("lock", holder["token"], _word(take_over), journal, stdin=json.dumps(holder))
+        )
 
     def write(self, name: str, text: str, *, token: str, release: bool) -> bool:
         """False if the folder was full, and only the reserve made room."""

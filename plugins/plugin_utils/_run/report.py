@@ -50,7 +50,11 @@ def _entry(host: Host, outcome: str) -> dict[str, Any]:
     entry = host_entry(host.name, host.role, state, host.journal)
     if host.journal and state == "unreachable":
         # Nobody can look, so all that the interrupted step stops may be down.
-        stopped = [name for name, unit in host.journal.units.items() if unit.stopped and unit.was_running and not unit.outages]
+        stopped = [
+            name
+            for name, unit in host.journal.units.items()
+            if unit.stopped and unit.was_running and not unit.outages
+        ]
         entry["left_stopped"] = sorted({*entry["left_stopped"], *stopped})
     return {**entry, "batch": host.batch, "message": entry["message"] or "\n".join(host.problems)}
 
@@ -77,7 +81,8 @@ def write_report(run: Run, outcome: str, message: str = "") -> dict[str, Any]:
         "check_mode": settings.check_mode,
         "started": settings.started,
         "resume": _resume(run, outcome, hosts),
-        "warnings": settings.warnings + grouped((host.name, text) for host in hosts for text in host.warnings),
+        "warnings": settings.warnings
+        + grouped((host.name, text) for host in hosts for text in host.warnings),
         "hosts": [_entry(host, outcome) for host in hosts],
     }
     if not settings.check_mode:
@@ -115,7 +120,9 @@ def save_report(report: Mapping[str, Any], path: str) -> None:
         else:
             write_atomically(page, report_page(report))
     except OSError as error:
-        Display().warning(f"Cannot write the report to {path}: {error.strerror}. Set upstep_report to another path.")
+        Display().warning(
+            f"Cannot write the report to {path}: {error.strerror}. Set upstep_report to another path."
+        )
 
 
 def counts(report: Mapping[str, Any]) -> dict[str, int]:

@@ -56,7 +56,10 @@ def approve(run: Run, variables: Variables, parse: Callable[[str], None]) -> Non
     if problems:
         raise UpstepError("\n".join(["Pre-flight refuses the run. No host was changed.", *problems]))
     waves = [stage.id for stage in all_stages(run) if stage.own_wave] + ["lockstep", "rolling"]
-    run.store("waves", {wave: _batches(run, wave, [host for host in hosts if wave in host.pending]) for wave in waves})
+    run.store(
+        "waves",
+        {wave: _batches(run, wave, [host for host in hosts if wave in host.pending]) for wave in waves},
+    )
 
 
 def _batches(run: Run, wave: str, hosts: list[Host]) -> Batches:
@@ -71,7 +74,9 @@ def _batches(run: Run, wave: str, hosts: list[Host]) -> Batches:
             cut += batches(names, size=first.batch_size, canary=first.canary)
         else:
             given = role["upgrade_batch_size"] if wave.startswith("upgrade_batch_tasks") else None
-            cut += batches(names, size=given or (1 if first.strategy == "lockstep" else first.batch_size), canary=0)
+            cut += batches(
+                names, size=given or (1 if first.strategy == "lockstep" else first.batch_size), canary=0
+            )
     return cut
 
 
@@ -92,6 +97,8 @@ def due(run: Run, variables: Any, wave: str, stage: str) -> dict[str, Any]:
     host = run.host(variables["inventory_hostname"])
     if host.pending.get(wave, [])[:1] != [stage]:
         return {}
-    if wave == "lockstep" and (run.halted or len(variables["ansible_play_batch"]) < len(variables["ansible_play_hosts_all"])):
+    if wave == "lockstep" and (
+        run.halted or len(variables["ansible_play_batch"]) < len(variables["ansible_play_hosts_all"])
+    ):
         return {}
     return {"file": host.files.get(stage, ""), "as_root": not run.workflow.external}

@@ -24,11 +24,16 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
     findings = [] if rendered else render_workflow(variables, workflow, run.folder)
     folder = Path(rendered or run.folder / workflow)
     manifest = open_manifest(folder)
-    members = {member["name"]: _members(member, manifest, variables) for member in (*manifest["fleet"], *manifest["roles"])}
+    members = {
+        member["name"]: _members(member, manifest, variables)
+        for member in (*manifest["fleet"], *manifest["roles"])
+    }
     hosts = _hosts_of_run(manifest, members, variables)
     found = [finding for finding in findings if {role for _, role in finding.places} & set(hosts.values())]
     if errors := [str(finding) for finding in found if finding.blocks]:
-        raise UpstepError("\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."]))
+        raise UpstepError(
+            "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
+        )
     _check_approval(manifest, variables)
     run_id = variables.text("upstep_id", manifest["default_id"])
     settings = Settings(
@@ -42,7 +47,9 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
         report=report_path(variables),
         check_mode=check_mode,
         phases=_phases(WORKFLOWS[manifest["workflow"]], variables),
-        max_failures=amount(variables.get("upstep_max_failures", 0), of=len(hosts), name="upstep_max_failures"),
+        max_failures=amount(
+            variables.get("upstep_max_failures", 0), of=len(hosts), name="upstep_max_failures"
+        ),
         take_over=variables.flag("upstep_take_over"),
         start_over=variables.flag("upstep_start_over"),
         accept_changed_plan=variables.flag("upstep_accept_changed_plan"),
@@ -76,7 +83,9 @@ def _members(member: MemberEntry, manifest: Manifest, variables: Variables) -> l
         return []
     # Ansible warns of each group that is not there, and an undercloud goes by two names.
     known = [name for name in pattern.split(":") if name in variables.values["groups"]]
-    return matching(":".join(known) if known and pattern.lower() == "undercloud:undercloud" else pattern, variables)
+    return matching(
+        ":".join(known) if known and pattern.lower() == "undercloud:undercloud" else pattern, variables
+    )
 
 
 def _hosts_of_run(manifest: Manifest, members: dict[str, list[str]], variables: Variables) -> dict[str, str]:
@@ -89,7 +98,8 @@ def _hosts_of_run(manifest: Manifest, members: dict[str, list[str]], variables: 
         for host in members[role["name"]]:
             if host in selected and hosts.setdefault(host, role["name"]) != role["name"]:
                 raise UpstepError(
-                    f"{host} is in both {hosts[host]} and {role['name']}.", fix="Put each host in one role's group."
+                    f"{host} is in both {hosts[host]} and {role['name']}.",
+                    fix="Put each host in one role's group.",
                 )
     if not hosts:
         wanted = ", ".join(f"{role['name']} (hosts {role['hosts']})" for role in manifest["roles"])
@@ -114,7 +124,9 @@ def _check_approval(manifest: Manifest, variables: Variables) -> None:
 def _phases(workflow: Workflow, variables: Variables) -> list[str]:
     phases = [phase_of(name) for name in variables.items("upstep_phases")]
     if unknown := [name for name in phases if name not in workflow.phases]:
-        raise UpstepError(f"upstep_phases has '{unknown[0]}'.", fix=f"Choose among {', '.join(workflow.phases)}.")
+        raise UpstepError(
+            f"upstep_phases has '{unknown[0]}'.", fix=f"Choose among {', '.join(workflow.phases)}."
+        )
     return phases or list(workflow.phases)
 
 
@@ -125,4 +137,6 @@ def _bootstrap_nodes(manifest: Manifest, members: dict[str, list[str]], variable
     )
     if not matters:
         return [min(hosts) for hosts in members.values() if hosts]
-    return [host for hosts in members.values() for host in bootstrap_nodes(hosts, variables.values["hostvars"])]
+    return [
+        host for hosts in members.values() for host in bootstrap_nodes(hosts, variables.values["hostvars"])
+    ]

@@ -54,7 +54,9 @@ def last_report(path: str) -> dict[str, Any]:
         return {}
 
 
-def settled_report(workflow: str, found: Mapping[str, Mapping[str, Any] | None], last: Mapping[str, Any]) -> dict[str, Any]:
+def settled_report(
+    workflow: str, found: Mapping[str, Mapping[str, Any] | None], last: Mapping[str, Any]
+) -> dict[str, Any]:
     """``found`` has None for a host that cannot be reached; ``last`` is the report that this one replaces."""
     newest = max(filter(None, found.values()), key=lambda entry: entry["updated"], default={"id": ""})
     run_id = newest["id"] or last.get("id", "")
@@ -84,7 +86,8 @@ def settled_report(workflow: str, found: Mapping[str, Mapping[str, Any] | None],
         **blank_report(workflow, outcome, ""),
         "id": run_id or workflow,
         "digest": last.get("digest", ""),
-        "started": last.get("started") or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
+        "started": last.get("started")
+        or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
         "resume": "" if outcome == "done" else last.get("resume", ""),
         "warnings": locks,
         "hosts": list(hosts.values()),

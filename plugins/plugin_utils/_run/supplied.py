@@ -40,7 +40,9 @@ def sees_beyond_its_text(role: RoleEntry) -> bool:
 def missing_groups(run: Run, existing: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The groups to add to each host, if the tasks may look at groups."""
     roles = run.manifest["roles"]
-    if not any({"groups", "group_names"} & set(role["mentioned"]) or sees_beyond_its_text(role) for role in roles):
+    if not any(
+        {"groups", "group_names"} & set(role["mentioned"]) or sees_beyond_its_text(role) for role in roles
+    ):
         return []
     everyone = [host for member in run.manifest["fleet"] for host in run.settings.members[member["name"]]]
     by_host: dict[str, list[str]] = {}
@@ -50,7 +52,9 @@ def missing_groups(run: Run, existing: Mapping[str, Any]) -> list[dict[str, Any]
     return [{"name": host, "groups": groups} for host, groups in by_host.items()]
 
 
-def supplied_variables(run: Run, role: RoleEntry, variables: Variables, *, is_bootstrap: bool) -> dict[str, Any]:
+def supplied_variables(
+    run: Run, role: RoleEntry, variables: Variables, *, is_bootstrap: bool
+) -> dict[str, Any]:
     services = service_hosts(run)
     ours: dict[str, Any] = {
         "tripleo_role_name": role["name"],
@@ -79,6 +83,8 @@ def _short_name(host: str, role: RoleEntry, variables: Variables) -> str:
     """Tasks compare it with the host's own name, and where the inventory's differs no host would match."""
     if "hostname" in role["mentioned"]:
         theirs = variables.values["hostvars"][host]
-        if theirs.get("ansible_connection") != "local" and (name := theirs.get("ansible_facts", {}).get("hostname")):
+        if theirs.get("ansible_connection") != "local" and (
+            name := theirs.get("ansible_facts", {}).get("hostname")
+        ):
             return str(name)
     return host.partition(".")[0]

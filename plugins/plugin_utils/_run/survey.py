@@ -38,7 +38,11 @@ def survey(run: Run, host: Host, variables: Variables, execute: Execute) -> dict
     path = run.folder / f"{run.host_file(host.name, 'variables')}.yml"
     write_atomically(path, dump({**given, **inert(host.journal.variables if host.journal else {})}))
     nova = Selection.current().is_ordinary and run.workflow.post_list and variables.flag("upstep_nova")
-    return {"variables": str(path), "nova": bool(nova), "ansible_facts": host.journal.facts if host.journal else {}}
+    return {
+        "variables": str(path),
+        "nova": bool(nova),
+        "ansible_facts": host.journal.facts if host.journal else {},
+    }
 
 
 def _read_options(run: Run, host: Host, variables: Variables) -> None:
@@ -48,7 +52,9 @@ def _read_options(run: Run, host: Host, variables: Variables) -> None:
     updating = run.settings.workflow == "update"
     host.strategy = "rolling" if updating else strategy
     serial = variables.get("update_serial", role["update_serial"]) if updating else None
-    host.batch_size = variables.text("upstep_batch", str(1 if serial is None else serial or "100%"), role=name)
+    host.batch_size = variables.text(
+        "upstep_batch", str(1 if serial is None else serial or "100%"), role=name
+    )
     host.canary = variables.text("upstep_canary", str(DEFAULT_CANARY), role=name)
     batches([], size=host.batch_size, canary=host.canary)
     host.health = {
@@ -80,7 +86,9 @@ def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
     if settings.id in old.finished:
         host.state, host.journal = "already-done", old
         if old.finished[settings.id] != digest:
-            host.warnings.append(f"It finished '{settings.id}' under another plan. A new upstep_id runs this one.")
+            host.warnings.append(
+                f"It finished '{settings.id}' under another plan. A new upstep_id runs this one."
+            )
     elif old.is_half_done and not settings.start_over:
         host.state, host.journal = "interrupted" if old.state == "running" else old.state, old
         host.problems += map(str, _obstacles_to_resuming(run, old, digest))

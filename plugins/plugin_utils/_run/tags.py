@@ -18,7 +18,10 @@ class Selection:
 
     @classmethod
     def current(cls) -> Selection:
-        return cls(frozenset(context.CLIARGS.get("tags") or ["all"]), frozenset(context.CLIARGS.get("skip_tags") or ()))
+        return cls(
+            frozenset(context.CLIARGS.get("tags") or ["all"]),
+            frozenset(context.CLIARGS.get("skip_tags") or ()),
+        )
 
     @property
     def is_ordinary(self) -> bool:

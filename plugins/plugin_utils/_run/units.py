@@ -16,7 +16,9 @@ from .variables import Variables
 _UP = ("active", "activating", "reloading")
 
 
-def _names(entry: UnitEntry, variables: Variables, running: list[str]) -> Iterator[tuple[str, dict[str, Any]]]:
+def _names(
+    entry: UnitEntry, variables: Variables, running: list[str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """The units that an entry names, each with its loop's variable."""
     if not has_jinja(entry["unit"]):
         found: list[tuple[Any, dict[str, Any]]] = [(entry["unit"], {})]
@@ -26,8 +28,12 @@ def _names(entry: UnitEntry, variables: Variables, running: list[str]) -> Iterat
         scopes = [{} if entry["loop"] is None else {entry["loop_variable"]: item} for item in items]
         found = [(variables.render(entry["unit"], **scope), scope) for scope in scopes]
     for text, scope in found:
-        for name in (word.removesuffix(".service") for word in (text.split() if isinstance(text, str) else ())):
-            yield from ((match, scope) for match in (fnmatch.filter(running, name) if "*" in name else [name]))
+        for name in (
+            word.removesuffix(".service") for word in (text.split() if isinstance(text, str) else ())
+        ):
+            yield from (
+                (match, scope) for match in (fnmatch.filter(running, name) if "*" in name else [name])
+            )
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -41,7 +47,9 @@ def _selected(role: RoleEntry, step: str) -> list[UnitEntry]:
 
 def names_in(role: RoleEntry, steps: Iterable[str], variables: Variables, journal: Journal) -> set[str]:
     """The units that those steps stop or start, as far as their names can be told by now."""
-    entries = [entry for step in steps for entry in _selected(role, step) if entry["verb"] in ("stop", "start")]
+    entries = [
+        entry for step in steps for entry in _selected(role, step) if entry["verb"] in ("stop", "start")
+    ]
     return {name for entry in entries for name, _ in _names(entry, variables, journal.running or [])}
 
 
@@ -56,7 +64,10 @@ def enrol(journal: Journal, names: Iterable[str], probe: Probe) -> None:
     for name in names:
         state = probe.units.get(name, {})
         aliases = {name, state.get("Id", "").removesuffix(".service")}
-        unit = Unit(was_running=bool(aliases & set(journal.running)), was_enabled=state.get("UnitFileState") == "enabled")
+        unit = Unit(
+            was_running=bool(aliases & set(journal.running)),
+            was_enabled=state.get("UnitFileState") == "enabled",
+        )
         unit.activation = state.get("InactiveExitTimestampMonotonic", "") if first else ""
         journal.units.setdefault(name, unit)
 
@@ -69,7 +80,9 @@ def expect(journal: Journal, role: RoleEntry, step: str, variables: Variables) -
                 journal.units[name].stopped = True
 
 
-def settle(journal: Journal, role: RoleEntry, step: str, variables: Variables, probe: Probe, *, final: bool) -> None:
+def settle(
+    journal: Journal, role: RoleEntry, step: str, variables: Variables, probe: Probe, *, final: bool
+) -> None:
     """Take in what a finished step did. After a ``final`` one no restart follows."""
     for entry in _selected(role, step):
         for name, scope in _names(entry, variables, journal.running or []):
@@ -82,7 +95,9 @@ def settle(journal: Journal, role: RoleEntry, step: str, variables: Variables, p
                 continue
             elif entry["verb"] == "stop":
                 unit.stays_down |= final
-            elif entry["verb"] == "remove" or (entry["verb"] == "disable" and state.get("UnitFileState") != "enabled"):
+            elif entry["verb"] == "remove" or (
+                entry["verb"] == "disable" and state.get("UnitFileState") != "enabled"
+            ):
                 unit.stays_down |= variables.holds(entry["when"], **scope) is True
 
 
@@ -119,5 +134,7 @@ def watched(journal: Journal) -> list[str]:
 
 def to_restart(journal: Journal) -> list[str]:
     """In the reverse of the order in which they went down."""
-    down = [name for name, unit in journal.units.items() if unit.stopped and unit.is_down and not unit.stays_down]
+    down = [
+        name for name, unit in journal.units.items() if unit.stopped and unit.is_down and not unit.stays_down
+    ]
     return sorted(down, key=lambda name: -journal.units[name].outages[-1][0])

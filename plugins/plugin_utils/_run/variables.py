@@ -12,7 +12,7 @@ from ansible import template
 from ansible.errors import AnsibleError
 from ansible.module_utils.parsing.convert_bool import boolean
 
-from ...filter.listed import listed
+from .._lists import listed
 from ...module_utils._errors import UpstepError
 
 # From 2.19 on, Ansible renders only text that is marked as trusted.
@@ -21,7 +21,9 @@ _trusted = getattr(template, "trust_as_template", str)
 
 def plain(value: Any) -> Any:
     """Without Ansible's own types."""
-    return json.loads(json.dumps(value, default=lambda odd: dict(odd) if isinstance(odd, Mapping) else str(odd)))
+    return json.loads(
+        json.dumps(value, default=lambda odd: dict(odd) if isinstance(odd, Mapping) else str(odd))
+    )
 
 
 class Variables:

@@ -48,7 +48,9 @@ def all_stages(run: Run) -> Iterator[Stage]:
     yield from (Stage("before host", main), Stage("drain", main))
     yield from (stage for step, stage in steps if not stage.own_wave and not step["after_converge"])
     yield from (Stage("nova prepare", main), Stage(CONVERGE, CONVERGE))
-    yield from (stage for step, stage in steps if step["after_converge"] and step["key"] != workflow.post_list)
+    yield from (
+        stage for step, stage in steps if step["after_converge"] and step["key"] != workflow.post_list
+    )
     yield from (Stage("reboot", post), Stage(RESTART, post))
     yield from (stage for step, stage in steps if step["key"] == workflow.post_list)
     yield from (Stage(name, post) for name in (HEALTH, "nova health", "undrain", "after host"))
