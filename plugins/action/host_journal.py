@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -17,12 +18,17 @@ from ..plugin_utils._run.survey import survey
 
 class ActionModule(OperationAction):
     def _execute(self, argv: list[str], stdin: str) -> Mapping[str, Any]:
+        result: Mapping[str, Any]
+        if self._is_pipelining_enabled("new"):
+            # Standard input reaches the host as it is, so no Python need start there.
+            result = self._low_level_execute_command(shlex.join(argv), in_data=stdin.encode())
+            return result
         task = self._task
         saved = task.no_log, task.check_mode
-        # A journal may hold secrets, which the module would send to syslog. Under --check only reads get here.
+        # A journal may hold secrets, which the module would send to syslog. Under --check we only read.
         task.no_log, task.check_mode = True, False
         try:
-            result: Mapping[str, Any] = self._execute_module(
+            result = self._execute_module(
                 module_name="ansible.builtin.command",
                 module_args={"argv": argv, "stdin": stdin, "expand_argument_vars": False},
                 task_vars=self.variables.values,

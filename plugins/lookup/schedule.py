@@ -9,8 +9,8 @@ version_added: 0.1.0
 author: The Upstep maintainers
 description:
   - Internal to the playbooks of this collection, and to those that it renders.
-  - It lets a fixed set of plays run any batches, since Ansible reads a play's C(hosts) and C(serial) only as the
-    play starts.
+  - It lets a fixed set of plays run any batches, since Ansible reads a play's C(hosts) and C(serial) only
+    as the play starts.
 options:
   _terms:
     description: The question, then its arguments.

@@ -62,7 +62,7 @@ def _play(
 
 
 def _playbook(plan: Plan, workflow: Workflow) -> str:
-    """The plays of the collection's own playbook, written out so that roles/ and group_vars/ beside it are found."""
+    """The collection's own plays, written out so that roles/ and group_vars/ beside them are found."""
     waves = {
         step.id: _WAVE_TITLES[step.id] for step in steps_in_order(plan, workflow) if step.id in _WAVE_TITLES
     }

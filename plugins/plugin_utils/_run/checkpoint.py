@@ -134,8 +134,7 @@ class Checkpoint:
         if not (
             may_have_changed
             or names - journal.units.keys()
-            or (stage in role["steps"]
-            and role["steps"][stage]["units"])
+            or (stage in role["steps"] and role["steps"][stage]["units"])
         ):
             return
         probe = self.remote.probe(sorted(names))

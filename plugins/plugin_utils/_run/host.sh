@@ -1,5 +1,6 @@
 # All that Upstep itself does on a host: host.sh OPERATION FOLDER [ARGUMENT...]
-# POSIX sh, so that it asks nothing of the host's Python.
+# POSIX sh, so that it asks nothing of the host's Python. The caller sets $content, which may be secret.
+# shellcheck shell=sh disable=SC2154
 set -eu
 umask 077
 operation=$1 folder=$2
@@ -7,8 +8,8 @@ shift 2
 
 show() {
     if [ -e "$1" ]; then
-        content=$(base64 <"$1")
-        echo "$(printf %s "$content" | tr -d '\n'):${1##*/}"
+        encoded=$(base64 <"$1")
+        echo "$(printf %s "$encoded" | tr -d '\n'):${1##*/}"
     fi
 }
 
@@ -18,7 +19,7 @@ reserve() {
 }
 
 stage() {
-    printf '%s\n' "$2" | dd of="$1" conv=fsync 2>/dev/null
+    printf '%s\n' "$content" | dd of="$1" conv=fsync 2>/dev/null
 }
 
 holds_lock() {
@@ -35,10 +36,10 @@ read)
     fi
     for file in "$folder/lock" "$folder"/journal-*.json; do show "$file"; done
     ;;
-lock) # TOKEN TAKE_OVER JOURNAL; the lock's content on standard input
+lock) # TOKEN TAKE_OVER JOURNAL
     mkdir -p "$folder"
     trap 'rm -f "$folder/lock.$1"' EXIT
-    if ! stage "$folder/lock.$1" "$(cat)" || ! { [ -e "$folder/lock" ] && [ "$2" != yes ] || reserve; }; then
+    if ! stage "$folder/lock.$1" || ! { [ -e "$folder/lock" ] && [ "$2" != yes ] || reserve; }; then
         rm -f "$folder/reserve"
         echo "$folder is full, or cannot be written to" >&2
         exit 1
@@ -52,16 +53,15 @@ lock) # TOKEN TAKE_OVER JOURNAL; the lock's content on standard input
     show "$folder/lock"
     show "$folder/$3"
     ;;
-write) # TOKEN JOURNAL RELEASE; the journal on standard input
+write) # TOKEN JOURNAL RELEASE
     if ! holds_lock "$1"; then
         echo "another run has taken the lock in $folder" >&2
         exit 1
     fi
-    content=$(cat)
-    if ! stage "$folder/.$2" "$content"; then
+    if ! stage "$folder/.$2"; then
         rm -f "$folder/reserve"
         echo full
-        if ! stage "$folder/.$2" "$content"; then
+        if ! stage "$folder/.$2"; then
             rm -f "$folder/.$2"
             echo "$folder is full, or cannot be written to" >&2
             exit 1

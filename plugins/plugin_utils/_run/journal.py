@@ -81,7 +81,7 @@ class Journal:
             pass
         raise DamagedJournalError(
             f"{path} is damaged, so what has run here is unknown.",
-            fix="Restore it, or check the host by hand and set upstep_start_over=true to run every step again.",
+            fix="Restore it, or check the host and set upstep_start_over=true to run every step again.",
         )
 
     def _is_sound(self) -> bool:

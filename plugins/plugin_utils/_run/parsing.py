@@ -1,4 +1,4 @@
-"""Have Ansible load a task file ahead of time: one that it cannot load would end the run past every rescue."""
+"""Have Ansible load a task file ahead of time: one that it cannot load ends a run past every rescue."""
 
 from __future__ import annotations
 

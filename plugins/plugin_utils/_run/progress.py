@@ -20,7 +20,8 @@ def confirm_locks(run: Run, reached: Sequence[str]) -> Iterator[str]:
         return
     settings = run.settings
     finished = sum(host.state == "already-done" for host in hosts)
-    yield f"{run.workflow.title} '{settings.id}', plan {settings.digest}: {len(hosts)} host(s), {finished} already done."
+    tally = f"{len(hosts)} host(s), {finished} already done"
+    yield f"{run.workflow.title} '{settings.id}', plan {settings.digest}: {tally}."
     yield from grouped(
         (host.name, _resumption(host)) for host in hosts if host.pending and host.state != "untouched"
     )

@@ -52,8 +52,8 @@ def for_host(
         before = ",".join(workflow.phases[:-2])
         yield UpstepError(
             "Nothing is set to converge it, and new packages on old configuration are dangerous.",
-            fix=f"Set upstep_converge_tasks to a task file; or stop for your own deploy with upstep_phases={before}; "
-            "or set upstep_converge=none.",
+            fix=f"Set upstep_converge_tasks to a task file; or stop for your own deploy with "
+            f"upstep_phases={before}; or set upstep_converge=none.",
         )
     elif role["from_roles_file"] and crosses and CONVERGE not in settings.phases and not waived:
         yield UpstepError(
@@ -76,7 +76,7 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
     if expected and expected != len(members):
         yield UpstepError(
             f"The inventory has {len(members)} of its hosts, and upstep_expected_hosts says {expected}.",
-            fix="If the job is sliced, set its slice count to 1. Otherwise correct the inventory or the number.",
+            fix="If the job is sliced, set its slice count to 1. Or correct the inventory or the number.",
         )
     if hosts[0].strategy == "lockstep" and not variables.flag("upstep_allow_partial_lockstep"):
         if left_out := sorted(set(members) - {host.name for host in hosts}):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import shlex
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from ...module_utils._errors import UpstepError
 
 DEFAULT_STATE_DIR = "/var/lib/upstep"
 _SCRIPT = Path(__file__).with_name("host.sh").read_text(encoding="utf-8")
+_START = "upstep-output"
+"""Parts our output from what a login script prints."""
 _UNIT_TYPES = (".service", ".socket", ".timer", ".path", ".target")
 
 Execute = Callable[[list[str], str], Mapping[str, Any]]
@@ -31,15 +34,18 @@ class Remote:
     execute: Execute
     folder: str
 
-    def _run(self, operation: str, *arguments: str, stdin: str = "") -> list[str]:
-        result = self.execute(["sh", "-c", _SCRIPT, "upstep", operation, self.folder, *arguments], stdin)
-        if result.get("rc") != 0 or result.get("failed"):
+    def _run(self, operation: str, *arguments: str, content: str = "") -> list[str]:
+        # In braces, the shell reads the whole script before it runs any: one that is cut short does nothing.
+        script = f"{{\necho {_START}\ncontent={shlex.quote(content)}\n{_SCRIPT}}}\n"
+        result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
+        _, started, output = str(result.get("stdout")).partition(_START)
+        if result.get("rc") != 0 or result.get("failed") or not started:
             cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
             raise UpstepError(
                 f"Cannot use the journal: {str(cause).strip()}",
                 fix="Check the space in upstep_state_dir, and that the run may become root.",
             )
-        return str(result["stdout"]).splitlines()
+        return output.strip().splitlines()
 
     def _files(self, lines: Iterable[str]) -> dict[str, str]:
         found = (line.partition(":") for line in lines)
@@ -52,12 +58,12 @@ class Remote:
     def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
         """Try to lock; gives the lock and the journal as they then are."""
         return self._files(
-            self._run("lock", holder["token"], _word(take_over), journal, stdin=json.dumps(holder))
+            self._run("lock", holder["token"], _word(take_over), journal, content=json.dumps(holder))
         )
 
     def write(self, name: str, text: str, *, token: str, release: bool) -> bool:
         """False if the folder was full, and only the reserve made room."""
-        return "full" not in self._run("write", token, name, _word(release), stdin=text)
+        return "full" not in self._run("write", token, name, _word(release), content=text)
 
     def release(self, token: str) -> None:
         self._run("release", token)

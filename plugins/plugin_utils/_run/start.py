@@ -105,7 +105,8 @@ def _hosts_of_run(manifest: Manifest, members: dict[str, list[str]], variables: 
         wanted = ", ".join(f"{role['name']} (hosts {role['hosts']})" for role in manifest["roles"])
         raise UpstepError(
             f"No host matches: {wanted}.",
-            fix="Check the inventory, --limit and upstep_hosts. A role from a roles file runs on the group of its name.",
+            fix="Check the inventory, --limit and upstep_hosts. "
+            "A role from a roles file runs on the group of its name.",
         )
     return hosts
 

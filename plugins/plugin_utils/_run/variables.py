@@ -12,8 +12,8 @@ from ansible import template
 from ansible.errors import AnsibleError
 from ansible.module_utils.parsing.convert_bool import boolean
 
-from .._lists import listed
 from ...module_utils._errors import UpstepError
+from .._lists import listed
 
 # From 2.19 on, Ansible renders only text that is marked as trusted.
 _trusted = getattr(template, "trust_as_template", str)
