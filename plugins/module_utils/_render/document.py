@@ -1,0 +1,192 @@
+"""The plan as plain data: what ``upstep plan --format json`` prints and the module returns."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from .._checks.finding import Finding
+from .._plan.build import after_converge
+from .._plan.digest import plan_digest, procedure_digest
+from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
+from .._plan.workflows import CONVERGE
+from .._secrets import mask
+from . import document_format as stored
+from .differences import differences
+from .impact import RESTART, Effects, effects_of, kind_of, outages
+
+Rollouts = Mapping[tuple[str, str], stored.Rollout]
+"""By the names of the workflow and the role."""
+Show = Callable[[Any], Any]
+"""Turns the markers of hidden values into what the reader may see."""
+
+
+def plan_document(
+    plan: Plan, findings: Iterable[Finding], *, batches: Rollouts | None = None, show: Show = mask
+) -> stored.Document:
+    workflows: list[stored.WorkflowEntry] = [
+        {
+            "name": workflow.name,
+            "title": workflow.title,
+            "digest": plan_digest(plan.of(workflow)),
+            "roles": [
+                _role(part, (batches or {}).get((workflow.name, part.role.name)))
+                for part in plan.of(workflow)
+            ],
+        }
+        for workflow in plan.workflows
+    ]
+    document: stored.Document = {
+        "format": stored.PLAN_FORMAT,
+        "version": stored.PLAN_VERSION,
+        "digests": {workflow["name"]: workflow["digest"] for workflow in workflows},
+        "workflows": workflows,
+        "needs": _needs(need for part in plan.procedures for need in part.needs),
+        "findings": [_finding(finding) for finding in findings],
+    }
+    # YAML has values that JSON lacks, such as .inf and keys that are numbers.
+    plain: stored.Document = json.loads(json.dumps(show(document), default=str), parse_constant=str)
+    return plain
+
+
+def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEntry:
+    role, workflow, effects = procedure.role, procedure.workflow, effects_of(procedure)
+    steps: list[stored.StepEntry] = [
+        {
+            "id": step.id,
+            "key": step.key,
+            "number": step.number,
+            "release": step.release,
+            "after_converge": after_converge(workflow, step),
+            "bootstrap_only": step.bootstrap_only,
+            "tasks": list(_tasks(step.tasks, step, effects)),
+        }
+        for step in procedure.steps
+    ]
+    return {
+        "name": role.name,
+        "hosts": role.hosts,
+        "digest": procedure_digest(procedure),
+        "strategy": procedure.strategy,
+        "services": list(role.services),
+        "variables": dict(role.variables),
+        "rollout": rollout,
+        "stages": _stages(steps, workflow.post_list),
+        "steps": steps,
+        "outages": outages(steps, restarts=bool(workflow.post_list)),
+        "not_run": [
+            {
+                "name": task.label,
+                "service": task.service,
+                "key": tasks.key,
+                **_place(task),
+                "reason": omission.reason,
+                "detail": omission.detail,
+            }
+            for tasks in procedure.lists
+            for omission in tasks.omissions
+            for task in [omission.lineage.task]
+        ],
+        "needs": _needs(procedure.needs),
+        "differences": differences(procedure),
+    }
+
+
+def _stages(steps: Sequence[stored.StepEntry], post_list: str) -> list[str]:
+    main = [step["id"] for step in steps if not step["after_converge"]]
+    post = [step["id"] for step in steps if step["key"] == post_list]
+    late = [step["id"] for step in steps if step["id"] not in (*main, *post)]
+    return [*main, CONVERGE, *late, RESTART, *post] if post_list else main
+
+
+def _tasks(
+    members: Iterable[Placed],
+    step: Step,
+    effects: Effects,
+    around: tuple[tuple[Placed, str], ...] = (),
+) -> Iterator[stored.TaskEntry]:
+    for placed in members:
+        for section, inner in placed.sections.items():
+            yield from _tasks(inner, step, effects, (*around, (placed, section)))
+        if not placed.sections:
+            task, chain = placed.task, [*(block for block, _ in around), placed]
+            yield {
+                "name": task.label,
+                "service": task.service,
+                **_place(task),
+                "kind": kind_of(task, effects[step, task]),
+                "module": task.module,
+                "free_form": task.free_form,
+                "arguments": dict(task.arguments),
+                "keywords": dict(task.keywords),
+                "when": [clause for owner in chain for clause in owner.when],
+                "tags": list(dict.fromkeys(tag for owner in chain for tag in owner.task.tags)),
+                "blocks": [_block(block, section) for block, section in around],
+                "effects": effects[step, task],
+                "parameters": _parameters(task),
+                "repairs": _repairs(task),
+            }
+
+
+def _block(placed: Placed, section: str) -> stored.BlockEntry:
+    task = placed.task
+    return {
+        "name": task.name,
+        **_place(task),
+        "section": section,
+        "when": list(placed.when),
+        "keywords": dict(task.keywords),
+        "parameters": _parameters(task),
+        "repairs": _repairs(task),
+    }
+
+
+def _place(task: Task) -> stored.Place:
+    return {"file": task.origin.file, "line": task.origin.line}
+
+
+def _parameters(task: Task) -> list[stored.ParameterEntry]:
+    return [
+        {
+            "name": used.name,
+            "value": used.value,
+            "source": used.source,
+            "file": used.origin.file if used.origin else None,
+            "line": used.origin.line if used.origin else None,
+        }
+        for used in {(used.name, used.origin): used for used in task.inputs}.values()
+    ]
+
+
+def _repairs(task: Task) -> list[stored.RepairEntry]:
+    return [{"kind": repair.kind, "before": repair.before, "after": repair.after} for repair in task.repairs]
+
+
+def _needs(needs: Iterable[Need]) -> list[stored.NeedEntry]:
+    users: dict[tuple[str, str, str], dict[object, stored.Place]] = {}
+    for need in needs:
+        places = users.setdefault((need.kind, need.name, need.provider), {})
+        places.update({user.task.origin: _place(user.task) for user in need.users})
+    return [
+        {
+            "kind": kind,
+            "name": name,
+            "provider": provider,
+            "users": list(users[kind, name, provider].values()),
+        }
+        for kind, name, provider in sorted(users)
+    ]
+
+
+def _finding(finding: Finding) -> stored.FindingEntry:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "file": finding.origin.file,
+        "line": finding.origin.line,
+        "message": finding.message,
+        "fix": finding.fix,
+        "accepted": finding.accepted,
+        "places": [{"workflow": workflow, "role": role} for workflow, role in sorted(finding.places)],
+    }

@@ -1,0 +1,37 @@
+"""Fill a template from pages/. Each page is one file that loads nothing, and all that it is given is escaped."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from . import wording
+
+_FOLDER = Path(__file__).with_name("pages")
+
+
+def page(name: str, **values: Any) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    script, common, own = (
+        (_FOLDER / file).read_text(encoding="utf-8") for file in ("page.js", "page.css", f"{name}.css")
+    )
+    text = environment.get_template(f"{name}.html").render(
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        style=common + own,
+        say=wording,
+        **values,
+    )
+    # ASCII survives any mail program, ticket system and locale.
+    return text.encode("ascii", "xmlcharrefreplace").decode()

@@ -1,0 +1,42 @@
+"use strict";
+// The pages read in full without this script. It adds the filter, and opens what a link points to.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const filter = document.getElementById("filter");
+const items = all(".item").map((item) => [item, `${item.textContent} ${item.dataset.words ?? ""}`.toLowerCase()]);
+
+function applyFilter() {
+  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  for (const [item, text] of items) item.hidden = !words.every((word) => text.includes(word));
+  for (const group of all(".group")) {
+    group.hidden = words.length > 0 && !group.querySelector(".item:not([hidden])");
+    if (group.matches("details") && words.length) group.open = true;
+  }
+  const counted = all(".item.counted");
+  const shown = counted.filter((item) => !item.hidden).length;
+  document.getElementById("matches").textContent = words.length
+    ? `${shown} of ${counted.length} ${filter.dataset.noun}`
+    : "";
+}
+
+function reveal(id) {
+  const target = document.getElementById(id);
+  if (!target) return;
+  if (target.closest("[hidden]")) {
+    filter.value = "";
+    applyFilter();
+  }
+  for (let around = target.closest("details"); around; around = around.parentElement.closest("details")) {
+    around.open = true;
+  }
+  for (const task of all("details.task", target.matches(".run") ? target : document.head)) task.open = true;
+  target.scrollIntoView();
+}
+
+document.getElementById("search").hidden = false;
+filter.addEventListener("input", applyFilter);
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (link) reveal(link.hash.slice(1));
+});
+addEventListener("beforeprint", () => all("details.group").forEach((group) => (group.open = true)));
+reveal(location.hash.slice(1));

@@ -1,0 +1,172 @@
+"""The plan as text, by workflow, role and step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from .._checks.finding import Finding
+from .._plan.model import Plan
+from .._secrets import mask
+from . import document_format as stored
+from . import wording
+from .document import Rollouts, Show, plan_document
+from .wording import counted, place, printable, shortened
+
+_WIDTH = 160
+_DETAIL = " " * 8
+_NOTABLE_KEYWORDS = ("delegate_to", "run_once", "ignore_errors", "loop")
+
+
+def plan_text(
+    plan: Plan, findings: Iterable[Finding], *, batches: Rollouts | None = None, show: Show = mask
+) -> str:
+    document = plan_document(plan, findings, batches=batches, show=show)
+    lines = [line for workflow in document["workflows"] for line in _workflow(workflow)]
+    return "\n".join([*lines, *_findings(document["findings"]), *_summary(document)]) + "\n"
+
+
+def _line(indent: int, text: str) -> str:
+    return " " * indent + printable(text)
+
+
+def _heading(text: str, rule: str) -> Iterator[str]:
+    yield from (printable(text), rule * len(printable(text)))
+
+
+def _workflow(workflow: stored.WorkflowEntry) -> Iterator[str]:
+    yield from _heading(f"{workflow['title']} ({workflow['name']})", "=")
+    for role in workflow["roles"]:
+        yield ""
+        yield from _heading(f"Role {role['name']}, on hosts {role['hosts']}: {wording.strategy(role)}", "-")
+        yield from _role(role)
+    yield ""
+
+
+def _role(role: stored.RoleEntry) -> Iterator[str]:
+    if role["rollout"]:
+        yield from _section("Batches", _batches(role["rollout"]))
+    if not role["steps"]:
+        yield "No task runs."
+    steps = {step["id"]: step for step in role["steps"]}
+    seen: list[tuple[stored.TaskEntry, str]] = []
+    for stage in role["stages"] if steps else ():
+        if stage in steps:
+            note = wording.step_note(steps[stage])
+            yield from _section(stage + (f", {note}" if note else ""), _step(steps[stage], seen))
+        elif stage != wording.RESTART:
+            yield from _section(stage, [_line(2, wording.STAGE_NOTES[stage])])
+        else:
+            units = [outage["target"] for outage in role["outages"] if outage["started_in"] == stage]
+            yield from _section(
+                stage, (_line(2, f"{unit}: started by Upstep, if it ran before") for unit in units)
+            )
+    yield from _section(
+        "Down", (_line(2, f"{down['target']}: {wording.outage(down)}") for down in role["outages"])
+    )
+    yield from _section("Tasks that do not run", _omissions(role["not_run"]))
+    yield from _section("Needs", map(_need, role["needs"]))
+    yield from _section(
+        "Differences from TripleO",
+        (_line(2, f"{found['message']} ({place(found)})") for found in role["differences"]),
+    )
+
+
+def _section(title: str, lines: Iterable[str]) -> list[str]:
+    body = list(lines)
+    return ["", printable(title), *body] if body else []
+
+
+def _batches(rollout: stored.Rollout) -> Iterator[str]:
+    if not rollout["batches"]:
+        yield "  The inventory has no host for this role."
+        return
+    for key, batches in {**rollout["early_batches"], "": rollout["batches"]}.items():
+        if rollout["early_batches"]:
+            yield f"  {key or 'the other steps'}:"
+        for number, hosts in enumerate(batches, 1):
+            yield _line(4 if rollout["early_batches"] else 2, f"batch {number}: {', '.join(hosts)}")
+
+
+def _step(step: stored.StepEntry, seen: list[tuple[stored.TaskEntry, str]]) -> Iterator[str]:
+    open_blocks: Sequence[stored.BlockEntry] = ()
+    for task in step["tasks"]:
+        for depth, block in enumerate(task["blocks"]):
+            if task["blocks"][: depth + 1] != open_blocks[: depth + 1]:
+                title = block["name"] or f"in {task['service']}"
+                yield from _entry(
+                    depth, block["section"], f"{title} ({place(block)})", _details(block, block["when"])
+                )
+        open_blocks = task["blocks"]
+        earlier = next(
+            (where for other, where in seen if other["line"] == task["line"] and other == task), ""
+        )
+        seen.append((task, f"step {step['number']}"))
+        inherited = sum(len(block["when"]) for block in open_blocks)
+        details = [] if earlier else [*_action(task), *_details(task, task["when"][inherited:])]
+        title = f"{task['name']} ({place(task)}){', as before' if earlier else ''}"
+        yield from _entry(len(open_blocks), task["kind"].upper(), title, details)
+
+
+def _entry(depth: int, label: str, title: str, details: Iterable[str]) -> Iterator[str]:
+    margin = "  " + "| " * depth
+    yield f"{margin}{label:{len(_DETAIL)}}{printable(title)}"
+    yield from (f"{margin}{_DETAIL}{printable(detail)}" for detail in details)
+
+
+def _action(task: stored.TaskEntry) -> Iterator[str]:
+    call = wording.call(task)
+    yield shortened(call, _WIDTH)
+    if task["effects"] and (len(call) > _WIDTH or "{{" in call):
+        yield "effect: " + ", ".join(map(wording.effect, task["effects"]))
+    if "never" in task["tags"]:
+        yield f"only with --tags: {', '.join(task['tags'])}"
+
+
+def _details(entry: stored.TaskEntry | stored.BlockEntry, when: Sequence[str | bool]) -> Iterator[str]:
+    if when:
+        yield f"when: {wording.condition(when)}"
+    for key, value in entry["keywords"].items():
+        if key in _NOTABLE_KEYWORDS or key.startswith("with_"):
+            yield shortened(f"{key}: {wording.literal(value)}", _WIDTH)
+    for used in entry["parameters"]:
+        value = shortened(wording.literal(used["value"]), _WIDTH // 2)
+        yield f"{used['name']} = {value} ({wording.parameter_source(used)})"
+    for repair in entry["repairs"]:
+        before, after = (shortened(text, _WIDTH // 2) for text in (repair["before"], repair["after"]))
+        yield f"repaired ({repair['kind']}): {before} -> {after or 'removed'}"
+
+
+def _omissions(omissions: Iterable[stored.OmissionEntry]) -> Iterator[str]:
+    for task in omissions:
+        yield _line(2, f"{task['name']} ({place(task)})")
+        yield _line(4, f"{task['reason']}, in {task['key']}: {task['detail']}")
+
+
+def _need(need: stored.NeedEntry) -> str:
+    provider = f"from {need['provider']}" if need["provider"] else "of unknown source"
+    return _line(
+        2, f"{need['kind']} {need['name']}, {provider} ({wording.some([*map(place, need['users'])], 1)})"
+    )
+
+
+def _findings(findings: Sequence[stored.FindingEntry]) -> Iterator[str]:
+    if not findings:
+        return
+    yield from _heading("Findings", "=")
+    for group in wording.by_rule(findings):
+        first = group[0]
+        yield ""
+        yield f"{first['severity']} {first['rule']}{', accepted' if first['accepted'] else ''} ({len(group)})"
+        for found, following in zip(group, [*group[1:], None], strict=True):
+            yield _line(2, f"{place(found)}: {found['message']}")
+            if not following or following["fix"] != found["fix"]:
+                yield _line(4, f"Fix: {found['fix']}")
+    yield ""
+
+
+def _summary(document: stored.Document) -> Iterator[str]:
+    yield from _heading("Summary", "=")
+    for workflow in document["workflows"]:
+        roles = [f"{role['name']} {counted(wording.task_count(role), 'task')}" for role in workflow["roles"]]
+        yield _line(0, f"{workflow['name']}, plan {workflow['digest']}: {', '.join(roles)}")
+    yield f"{wording.tally(document['findings']).capitalize()}."

@@ -1,0 +1,116 @@
+"""The phrases that the text, the pages and the diff share."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from .._plan.workflows import BATCHED_LISTS, CONVERGE
+from . import document_format as stored
+from .impact import RESTART
+
+STAGE_NOTES = {
+    CONVERGE: "Your upstep_converge_tasks run here, where TripleO runs Puppet or starts containers.",
+    RESTART: "Upstep starts the units that ran before and are still stopped.",
+}
+_SOURCES = {"default": "the default at", "environment": "set at", "placeholder": "NOT SET, declared at"}
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def printable(text: object) -> str:
+    """One line that cannot steer a terminal."""
+    line = " ".join(str(text).split())
+    return line if line.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
+def shortened(text: object, width: int) -> str:
+    line = printable(text)
+    return line if len(line) <= width else line[: width - 3] + "..."
+
+
+def literal(value: Any) -> str:
+    return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+
+
+def place(entry: stored.Place) -> str:
+    return f"{entry['file']}:{entry['line']}"
+
+
+def some(names: Sequence[str], limit: int) -> str:
+    more = len(names) - limit
+    return ", ".join(names[:limit]) + (f" and {more} more" if more > 0 else "")
+
+
+def call(task: stored.TaskEntry) -> str:
+    """The module with its arguments, on one line."""
+    pairs = (f"{key}={literal(value)}" for key, value in task["arguments"].items())
+    arguments = " ".join(filter(None, [str(task["free_form"] or ""), *pairs]))
+    return task["module"].rpartition(".")[2] + (f": {arguments}" if arguments else "")
+
+
+def condition(clauses: Sequence[str | bool]) -> str:
+    texts = [literal(clause) for clause in clauses]
+    return " and ".join(f"({text})" if len(texts) > 1 and "or" in text.split() else text for text in texts)
+
+
+def parameter_source(used: stored.ParameterEntry) -> str:
+    if used["source"] == "option":
+        return "given as an option"
+    return f"{_SOURCES[used['source']]} {used['file']}:{used['line']}" if used["file"] else "NOT SET"
+
+
+def effect(entry: stored.EffectEntry) -> str:
+    kind, target = entry["kind"], entry["target"]
+    if (kind, target) == ("package", "*"):
+        return f"{entry['verb']} all packages"
+    if kind == "option":
+        return f"{entry['verb']} [upgrade_levels] {target}"
+    return f"{entry['verb']} {'' if kind in ('unit', 'cluster') else kind + ' '}{target}"
+
+
+def outage(entry: stored.OutageEntry) -> str:
+    if entry["started_in"]:
+        end = f"until {entry['started_in']}"
+    else:
+        end = (
+            "for good: it is disabled or removed"
+            if entry["stays_down"]
+            else "and no task is seen to start it"
+        )
+    return f"from {entry['stopped_in']} {end}"
+
+
+def step_note(step: stored.StepEntry) -> str:
+    if step["bootstrap_only"]:
+        return "on the bootstrap host only"
+    return "on every host, a batch at a time, before the next step" if step["key"] in BATCHED_LISTS else ""
+
+
+def strategy(role: stored.RoleEntry) -> str:
+    name = role["rollout"]["strategy"] if role["rollout"] else role["strategy"]
+    meaning = "all hosts take each step together" if name == "lockstep" else "a batch at a time"
+    return f"{name} ({meaning})"
+
+
+def task_count(role: stored.RoleEntry) -> int:
+    return sum(len(step["tasks"]) for step in role["steps"])
+
+
+def tally(findings: Iterable[stored.FindingEntry]) -> str:
+    counts = Counter("accepted finding" if found["accepted"] else found["severity"] for found in findings)
+    order = ("error", "warning", "note", "accepted finding")
+    return ", ".join(counted(counts[name], name) for name in order if counts[name]) or "no findings"
+
+
+def by_rule(findings: Iterable[stored.FindingEntry]) -> list[list[stored.FindingEntry]]:
+    """The gravest rule first."""
+    groups: dict[tuple[bool, int, str], list[stored.FindingEntry]] = {}
+    for found in findings:
+        gravity = ("error", "warning", "note").index(found["severity"])
+        groups.setdefault((found["accepted"], gravity, found["rule"]), []).append(found)
+    return [groups[key] for key in sorted(groups)]
