@@ -85,7 +85,12 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
         "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
         "pins": [
-            {"value": mask(pin.value), "origin": pin.occurrence.task.origin.portable}
+            {
+                "value": mask(pin.value),
+                "origin": pin.occurrence.task.origin.portable,
+                "path": mask(pin.path),
+                "step": pin.step.id,
+            }
             for pin in procedure.pins
             if pin.option == "compute" and pin.value is not None
         ],

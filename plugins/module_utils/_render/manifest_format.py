@@ -48,6 +48,8 @@ class NeedEntry(TypedDict):
 class PinEntry(TypedDict):
     value: str
     origin: str
+    path: str
+    step: str
 
 
 class MemberEntry(TypedDict):

@@ -75,6 +75,8 @@ class Checkpoint:
                 {"id": stage, "started": since, "ended": now},
             ]
             self._keep_variables()
+            pinned = self.variables.render([pin["path"] for pin in role["pins"] if pin["step"] == stage])
+            journal.pin_files = sorted({*journal.pin_files, *filter(None, pinned)})
         self._follow_units(stage, since=since, finished=True)
         if following:
             units.expect(journal, role, following, self.variables)

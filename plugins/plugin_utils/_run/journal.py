@@ -58,6 +58,8 @@ class Journal:
     units: dict[str, Unit] = field(default_factory=dict)
     variables: dict[str, Any] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
+    pin_files: list[str] = field(default_factory=list)
+    """Where the plan has written nova's compute pin, so that finalize needs no templates."""
     finished: dict[str, str] = field(default_factory=dict)
     """The digest of the plan under each id that the host has finished."""
 

@@ -42,6 +42,7 @@ def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dic
         "id": journal.id if journal else run_id,
         "digest": journal.digest if journal else "",
         "updated": journal.updated if journal else 0,
+        "pin_files": journal.pin_files if journal else [],
         "lock": lock and {"holder": lock["holder"], "since": lock["since"]},
     }
 

@@ -41,6 +41,9 @@ def survey(run: Run, host: Host, variables: Variables, execute: Execute) -> dict
     return {
         "variables": str(path),
         "nova": bool(nova),
+        "workflow": run.settings.workflow,
+        "id": run.settings.id,
+        "state": host.state,
         "ansible_facts": host.journal.facts if host.journal else {},
     }
 
