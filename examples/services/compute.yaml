@@ -34,3 +34,10 @@ outputs:
           ansible.builtin.service:
             name: openstack-nova-compute
             state: started
+
+      update_tasks:
+        - name: Restart nova-compute
+          when: step|int == 5
+          ansible.builtin.service:
+            name: openstack-nova-compute
+            state: restarted

@@ -1,0 +1,220 @@
+---
+# awx import --conf.format yaml < awx.yml
+# Set the four values of `site`. The organization and the machine credential must exist already.
+# awx ignores the two top-level keys that only hold anchors.
+site:
+  - &project_url https://git.example.com/cloud/upgrade.git
+  - &image registry.example.com/cloud/upstep-ee:0.1.0
+  - &organization {type: organization, name: Default}
+  - &credential
+    type: credential
+    name: Overcloud
+    organization: *organization
+    credential_type: {type: credential_type, name: Machine, kind: ssh}
+
+questions:
+  - &id
+    variable: upstep_id
+    question_name: Name of this upgrade or update
+    question_description: A host that has finished under this name is not run again. Repeat the name to resume.
+    type: text
+    required: true
+    min: 1
+    max: 128
+  - &parameters
+    variable: upstep_parameters
+    question_name: Heat parameters
+    question_description: NAME=VALUE on each line. Answers are not secret, so keep passwords out.
+    type: textarea
+    required: false
+    min: 0
+    max: 8192
+  - &batch
+    variable: upstep_batch
+    question_name: Hosts in a batch
+    question_description: A count or a percentage, for each job. If blank, 1, or the role's update_serial in an update.
+    type: text
+    required: false
+    min: 0
+    max: 256
+  - &max_failures
+    variable: upstep_max_failures
+    question_name: Hosts that may fail
+    question_description: For each job. Past this number it starts no further batch.
+    type: integer
+    required: false
+    default: 0
+    min: 0
+    max: 10000
+  - &take_over
+    variable: upstep_take_over
+    question_name: Take over the locks
+    question_description: Only after a job that was cancelled or has crashed.
+    type: multiplechoice
+    required: false
+    choices: ["false", "true"]
+    default: "false"
+  - &workflow
+    variable: upstep_workflow
+    question_name: Major upgrade or minor update
+    question_description: ""
+    type: multiplechoice
+    required: true
+    choices: [upgrade, update]
+    default: upgrade
+
+execution_environments:
+  - natural_key: &environment {type: execution_environment, name: Upstep}
+    name: Upstep
+    organization: *organization
+    image: *image
+    pull: missing
+
+projects:
+  - natural_key: &project {type: project, name: Upstep, organization: *organization}
+    name: Upstep
+    organization: *organization
+    scm_type: git
+    scm_url: *project_url
+    # So that a push does not change a workflow that is under way. Sync the project to take one in.
+    scm_update_on_launch: false
+
+inventory:
+  - natural_key: &inventory {type: inventory, name: Upstep, organization: *organization}
+    name: Upstep
+    organization: *organization
+
+inventory_sources:
+  - natural_key: {type: inventory_source, name: Upstep, inventory: *inventory}
+    name: Upstep
+    inventory: *inventory
+    source: scm
+    source_project: *project
+    source_path: inventory
+    overwrite: true
+    overwrite_vars: true
+    update_on_launch: true
+
+job_templates:
+  - &job
+    natural_key: &plan {type: job_template, name: Upstep plan, organization: *organization}
+    name: Upstep plan
+    description: Shows every task in its step. Changes nothing.
+    playbook: plan.yml
+    project: *project
+    inventory: *inventory
+    execution_environment: *environment
+    job_slice_count: 1
+    survey_enabled: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Plan, description: "", spec: [*workflow, *parameters]}
+
+  - <<: *job
+    natural_key: &upgrade {type: job_template, name: Upstep upgrade, organization: *organization}
+    name: Upstep upgrade
+    description: Rolls the major upgrade over the hosts within the limit.
+    playbook: upgrade.yml
+    ask_limit_on_launch: true
+    # The cells run at the same time. Locks on the hosts keep two jobs off one host.
+    allow_simultaneous: true
+    related:
+      credentials: [*credential]
+      survey_spec: &run_survey
+        name: Run
+        description: ""
+        spec: [*id, *parameters, *batch, *max_failures, *take_over]
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep update, organization: *organization}
+    name: Upstep update
+    description: Rolls a minor update over the hosts within the limit.
+    playbook: update.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: *run_survey
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep status, organization: *organization}
+    name: Upstep status
+    description: Tells each host's state from its journal. Changes nothing.
+    playbook: status.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Status, description: "", spec: [*workflow, {<<: *id, required: false, min: 0}]}
+
+  - <<: *job
+    natural_key: &finalize {type: job_template, name: Upstep finalize, organization: *organization}
+    name: Upstep finalize
+    description: Checks that the whole fleet is upgraded, then removes nova's RPC pin.
+    playbook: finalize.yml
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Finalize, description: "", spec: [*id, *take_over]}
+
+workflow_job_templates:
+  - natural_key: &rollout {type: workflow_job_template, name: Upstep rolling upgrade, organization: *organization}
+    name: Upstep rolling upgrade
+    description: Plan, approval, control plane, canary, approval, the cells in parallel, finalize.
+    organization: *organization
+    survey_enabled: true
+    related:
+      survey_spec: *run_survey
+      # Last node first, since YAML needs an anchor before its use.
+      workflow_nodes:
+        - natural_key: &to_finalize {type: workflow_job_template_node, identifier: finalize, workflow_job_template: *rollout}
+          identifier: finalize
+          unified_job_template: *finalize
+          all_parents_must_converge: true
+
+        - natural_key: &to_cell2 {type: workflow_job_template_node, identifier: cell2, workflow_job_template: *rollout}
+          identifier: cell2
+          unified_job_template: *upgrade
+          limit: cell2
+          related: {success_nodes: [*to_finalize]}
+
+        - natural_key: &to_cell1 {type: workflow_job_template_node, identifier: cell1, workflow_job_template: *rollout}
+          identifier: cell1
+          unified_job_template: *upgrade
+          limit: cell1
+          related: {success_nodes: [*to_finalize]}
+
+        - natural_key: &to_approve_canary
+            {type: workflow_job_template_node, identifier: approve-canary, workflow_job_template: *rollout}
+          identifier: approve-canary
+          related:
+            create_approval_template:
+              name: Approve the canary
+              description: The control plane and the canary are upgraded. Approve to roll the other computes.
+              timeout: 0
+            success_nodes: [*to_cell1, *to_cell2]
+
+        - natural_key: &to_canary {type: workflow_job_template_node, identifier: canary, workflow_job_template: *rollout}
+          identifier: canary
+          unified_job_template: *upgrade
+          limit: canary
+          related: {success_nodes: [*to_approve_canary]}
+
+        - natural_key: &to_control_plane
+            {type: workflow_job_template_node, identifier: control-plane, workflow_job_template: *rollout}
+          identifier: control-plane
+          unified_job_template: *upgrade
+          limit: control_plane
+          related: {success_nodes: [*to_canary]}
+
+        - natural_key: &to_approve_plan
+            {type: workflow_job_template_node, identifier: approve-plan, workflow_job_template: *rollout}
+          identifier: approve-plan
+          related:
+            create_approval_template:
+              name: Approve the plan
+              description: Read the output of the plan job. Later jobs refuse any other plan.
+              timeout: 0
+            success_nodes: [*to_control_plane]
+
+        - natural_key: {type: workflow_job_template_node, identifier: plan, workflow_job_template: *rollout}
+          identifier: plan
+          unified_job_template: *plan
+          related: {success_nodes: [*to_approve_plan]}

@@ -1,0 +1,3 @@
+---
+- name: Finalize the upgrade
+  ansible.builtin.import_playbook: upstep.openstack.finalize

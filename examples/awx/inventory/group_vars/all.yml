@@ -1,0 +1,11 @@
+---
+# The settings that all jobs share. Paths start at the top of the project.
+# Set nothing here that a survey asks for: even a blank answer wins over the inventory.
+upstep_templates: [tripleo-heat-templates]
+upstep_roles_file: roles_data.yaml
+upstep_environments: [environment.yaml]
+upstep_converge_tasks: tasks/converge.yml
+
+# How many hosts each lockstep role has. A sliced job sees fewer, and refuses to run.
+upstep_expected_hosts:
+  Controller: 3

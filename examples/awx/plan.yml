@@ -1,0 +1,3 @@
+---
+- name: Show the plan
+  ansible.builtin.import_playbook: upstep.openstack.plan

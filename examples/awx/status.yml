@@ -1,0 +1,3 @@
+---
+- name: Read the journals
+  ansible.builtin.import_playbook: upstep.openstack.status

@@ -1,0 +1,3 @@
+---
+- name: Minor update
+  ansible.builtin.import_playbook: upstep.openstack.update

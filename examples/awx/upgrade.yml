@@ -1,0 +1,3 @@
+---
+- name: Major upgrade
+  ansible.builtin.import_playbook: upstep.openstack.upgrade
