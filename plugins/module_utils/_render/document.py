@@ -40,13 +40,16 @@ def plan_document(
     document: stored.Document = {
         "format": stored.PLAN_FORMAT,
         "version": stored.PLAN_VERSION,
+        "shows_secrets": False,
         "digests": {workflow["name"]: workflow["digest"] for workflow in workflows},
         "workflows": workflows,
         "needs": _needs(need for part in plan.procedures for need in part.needs),
         "findings": [_finding(finding) for finding in findings],
     }
+    shown = show(document)
+    shown["shows_secrets"] = show is not mask and shown != mask(document)
     # YAML has values that JSON lacks, such as .inf and keys that are numbers.
-    plain: stored.Document = json.loads(json.dumps(show(document), default=str), parse_constant=str)
+    plain: stored.Document = json.loads(json.dumps(shown, default=str), parse_constant=str)
     return plain
 
 

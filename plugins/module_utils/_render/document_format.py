@@ -142,6 +142,7 @@ class FindingEntry(Place):
 class Document(TypedDict):
     format: str
     version: int
+    shows_secrets: bool
     digests: dict[str, str]
     workflows: list[WorkflowEntry]
     needs: list[NeedEntry]

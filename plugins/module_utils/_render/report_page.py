@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypedDict
 
 from .._plan.workflows import CONVERGE, WORKFLOWS
 from .page import page
@@ -23,6 +23,42 @@ _TICKS = 6
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 _LONGEST_PAUSE = 0.1
 """Of the time in which something ran. A longer pause, as before a resumed run, is drawn shortened."""
+
+
+class _StepEntry(TypedDict):
+    id: str
+    started: float
+    ended: float
+
+
+class _HostEntry(TypedDict):
+    name: str
+    role: str
+    state: str
+    batch: int | None
+    steps: list[_StepEntry]
+    failed_step: str | None
+    task: str | None
+    origin: str | None
+    message: str
+    left_stopped: list[str]
+    downtime_seconds: float
+
+
+class Report(TypedDict):
+    """What the page reads of a report."""
+
+    workflow: str
+    id: str
+    digest: str
+    outcome: str
+    check_mode: bool
+    started: float
+    ended: float | None
+    message: str
+    resume: str
+    warnings: list[str]
+    hosts: list[_HostEntry]
 
 
 def duration(seconds: float) -> str:

@@ -80,11 +80,11 @@ def _batches(rollout: stored.Rollout) -> Iterator[str]:
     if not rollout["batches"]:
         yield "  The inventory has no host for this role."
         return
-    for key, batches in {**rollout["early_batches"], "": rollout["batches"]}.items():
-        if rollout["early_batches"]:
-            yield f"  {key or 'the other steps'}:"
+    for title, batches in wording.waves(rollout):
+        if title:
+            yield f"  {title}:"
         for number, hosts in enumerate(batches, 1):
-            yield _line(4 if rollout["early_batches"] else 2, f"batch {number}: {', '.join(hosts)}")
+            yield _line(4 if title else 2, f"batch {number}: {', '.join(hosts)}")
 
 
 def _step(step: stored.StepEntry, seen: list[tuple[stored.TaskEntry, str]]) -> Iterator[str]:
@@ -117,7 +117,7 @@ def _action(task: stored.TaskEntry) -> Iterator[str]:
     call = wording.call(task)
     yield shortened(call, _WIDTH)
     if task["effects"] and (len(call) > _WIDTH or "{{" in call):
-        yield "effect: " + ", ".join(map(wording.effect, task["effects"]))
+        yield f"effect: {wording.effects(task)}"
     if "never" in task["tags"]:
         yield f"only with --tags: {', '.join(task['tags'])}"
 
@@ -143,10 +143,8 @@ def _omissions(omissions: Iterable[stored.OmissionEntry]) -> Iterator[str]:
 
 
 def _need(need: stored.NeedEntry) -> str:
-    provider = f"from {need['provider']}" if need["provider"] else "of unknown source"
-    return _line(
-        2, f"{need['kind']} {need['name']}, {provider} ({wording.some([*map(place, need['users'])], 1)})"
-    )
+    users = wording.some(wording.places(need["users"]), 1)
+    return _line(2, f"{need['kind']} {need['name']}, {wording.provider(need)} ({users})")
 
 
 def _findings(findings: Sequence[stored.FindingEntry]) -> Iterator[str]:

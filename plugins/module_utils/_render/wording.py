@@ -41,6 +41,20 @@ def place(entry: stored.Place) -> str:
     return f"{entry['file']}:{entry['line']}"
 
 
+def places(entries: Iterable[stored.Place]) -> list[str]:
+    return [place(entry) for entry in entries]
+
+
+def provider(need: stored.NeedEntry) -> str:
+    return f"from {need['provider']}" if need["provider"] else "of unknown source"
+
+
+def waves(rollout: stored.Rollout) -> list[tuple[str, list[list[str]]]]:
+    """Each way in which the hosts are cut, with a title if there are several."""
+    early = rollout["early_batches"]
+    return [*early.items(), ("the other steps" if early else "", rollout["batches"])]
+
+
 def some(names: Sequence[str], limit: int) -> str:
     more = len(names) - limit
     return ", ".join(names[:limit]) + (f" and {more} more" if more > 0 else "")
@@ -64,7 +78,11 @@ def parameter_source(used: stored.ParameterEntry) -> str:
     return f"{_SOURCES[used['source']]} {used['file']}:{used['line']}" if used["file"] else "NOT SET"
 
 
-def effect(entry: stored.EffectEntry) -> str:
+def effects(task: stored.TaskEntry) -> str:
+    return ", ".join(map(_effect, task["effects"]))
+
+
+def _effect(entry: stored.EffectEntry) -> str:
     kind, target = entry["kind"], entry["target"]
     if (kind, target) == ("package", "*"):
         return f"{entry['verb']} all packages"

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from ...module_utils._errors import UpstepError
 from ...module_utils._secrets import mask
 
-COMMANDS = ("extract", "inspect", "plan", "lint", "render", "diff")
+COMMANDS = ("extract", "inspect", "plan", "lint", "render", "diff", "report")
 """Modules beside this one, each with configure(parser) and run(args). Only the chosen one is imported."""
 
 _OVERVIEW = """commands:
@@ -22,6 +22,7 @@ _OVERVIEW = """commands:
   lint     check the tasks for faults
   render   write the playbooks
   diff     compare two plans
+  report   make the page of a run's report
 
 upstep COMMAND --help lists a command's options."""
 _REFUSED, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141

@@ -4,25 +4,56 @@ from __future__ import annotations
 
 import argparse
 import json
-from functools import partial
+from collections.abc import Callable
+from typing import Any
 
-from ...module_utils._render.document import plan_document
+from ...module_utils._errors import UpstepError
+from ...module_utils._plan.model import Plan
+from ...module_utils._render.document import Rollouts, plan_document
+from ...module_utils._render.plan_page import plan_page
 from ...module_utils._render.text import plan_text
-from .options import shown
+from ...module_utils._secrets import mask
 from .planning import add_plan_options, compile_from
+
+_RUN_OPTIONS = ("batch", "canary", "strategy")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_options(parser)
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--format", choices=["text", "json", "html"], default="text")
+    add = parser.add_argument_group("batches").add_argument
+    add("-i", "--inventory", action="append", help="show the batches of this inventory (repeatable)")
+    add("-l", "--limit", metavar="PATTERN", help="as for ansible-playbook")
+    for name in _RUN_OPTIONS:
+        add(f"--{name}", help=f"beats the inventory's upstep_{name}")
 
 
 def run(args: argparse.Namespace) -> int:
+    cut = _batch_cutter(args)
     compilation = compile_from(args, placeholders=True)
     plan, findings = compilation.plan, compilation.findings
-    show = partial(shown, secrets=compilation.secrets, args=args)
+    options: dict[str, Any] = {
+        "batches": cut(plan),
+        "show": compilation.secrets.reveal if args.show_secrets else mask,
+    }
     if args.format == "text":
-        print(plan_text(plan, findings, show=show), end="")
+        print(plan_text(plan, findings, **options), end="")
+    elif args.format == "html":
+        print(plan_page(plan_document(plan, findings, **options)), end="")
     else:
-        print(json.dumps(plan_document(plan, findings, show=show), indent=1))
+        print(json.dumps(plan_document(plan, findings, **options), indent=1))
     return 0
+
+
+def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]:
+    overrides = {f"upstep_{name}": value for name in _RUN_OPTIONS if (value := getattr(args, name))}
+    if not args.inventory:
+        if overrides or args.limit:
+            raise UpstepError("Batches need an inventory.", fix="Give one with -i.")
+        return lambda plan: None
+    # Slow to import, so only on demand. It must come before the checks start Ansible's collection loader,
+    # which cannot go on with a package that Python's own loader began.
+    from .._rollouts import rollouts
+    from .inventory import read_inventory
+
+    return lambda plan: rollouts(plan, read_inventory(args.inventory, limit=args.limit, overrides=overrides))

@@ -3,10 +3,13 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const filter = document.getElementById("filter");
 const items = all(".item").map((item) => [item, `${item.textContent} ${item.dataset.words ?? ""}`.toLowerCase()]);
+const serviceOf = (item) => `${item.closest(".part").id} ${item.dataset.service}`;
 
 function applyFilter() {
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const [item, text] of items) item.hidden = !words.every((word) => text.includes(word));
+  const withService = new Set(all(".task:not([hidden])").map(serviceOf));
+  for (const row of all("tr.service")) row.hidden &&= !withService.has(serviceOf(row));
   for (const group of all(".group")) {
     group.hidden = words.length > 0 && !group.querySelector(".item:not([hidden])");
     if (group.matches("details") && words.length) group.open = true;
@@ -28,7 +31,7 @@ function reveal(id) {
   for (let around = target.closest("details"); around; around = around.parentElement.closest("details")) {
     around.open = true;
   }
-  for (const task of all("details.task", target.matches(".run") ? target : document.head)) task.open = true;
+  if (target.matches(".run")) all(".task", target).forEach((task) => (task.open = true));
   target.scrollIntoView();
 }
 

@@ -1,0 +1,69 @@
+"""The batches that a first run would cut from an inventory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..module_utils._errors import UpstepError
+from ..module_utils._plan.batches import DEFAULT_CANARY, batches
+from ..module_utils._plan.model import Plan, Procedure
+from ..module_utils._plan.workflows import BATCHED_LISTS
+from ..module_utils._render.document import Rollouts
+from ..module_utils._render.document_format import Rollout
+from ._run.start import matching
+from ._run.variables import Variables
+
+
+def rollouts(plan: Plan, variables: Variables) -> Rollouts:
+    """``variables`` hold Ansible's groups and hostvars, and ansible_play_hosts_all for the hosts to count."""
+    found = {}
+    chosen = set(variables.values["ansible_play_hosts_all"])
+    owners: dict[tuple[str, str], str] = {}
+    for procedure in plan.procedures:
+        workflow, role = procedure.workflow.name, procedure.role.name
+        hosts = [host for host in _members(procedure, variables) if host in chosen]
+        for host in hosts:
+            if (owner := owners.setdefault((workflow, host), role)) != role:
+                raise UpstepError(
+                    f"{host} is in both {owner} and {role}.", fix="Put each host in one role's group."
+                )
+        found[workflow, role] = _rollout(procedure, hosts, variables)
+    return found
+
+
+def _members(procedure: Procedure, variables: Variables) -> list[str]:
+    role, groups = procedure.role, variables.values["groups"]
+    if role.from_roles_file:
+        hosts = list(groups.get(role.name, ()))
+        pattern = ",".join(variables.items("upstep_hosts"))
+        wanted = set(matching(pattern, variables) if pattern else hosts)
+        return [host for host in hosts if host in wanted]
+    if role.hosts.lower() == "undercloud:undercloud":
+        # Ansible warns of each name that is not there, and an undercloud goes by two.
+        known = [name for name in role.hosts.split(":") if name in groups or name in groups["all"]]
+        return matching(":".join(known), variables) if known else []
+    return matching(role.hosts, variables)
+
+
+def _rollout(procedure: Procedure, hosts: Sequence[str], variables: Variables) -> Rollout:
+    if not hosts:
+        return {"strategy": procedure.strategy, "batches": [], "early_batches": {}}
+    role, updating = procedure.role, procedure.workflow.name == "update"
+    values = variables.values["hostvars"][hosts[0]]
+    first = Variables(variables.templar.copy_with_new_env(available_variables=values), values)
+    strategy = first.choice("upstep_strategy", ("lockstep", "rolling"), procedure.strategy, role=role.name)
+    rolling = updating or strategy == "rolling"
+    serial = first.get("update_serial", role.update_serial) if updating else None
+    size = first.text("upstep_batch", str(1 if serial is None else serial or "100%"), role=role.name)
+    canary = first.text("upstep_canary", str(DEFAULT_CANARY), role=role.name)
+    cut = batches(hosts, size=size, canary=canary)
+    given = {"upgrade_batch_tasks": role.upgrade_batch_size}
+    return {
+        "strategy": "rolling" if rolling else "lockstep",
+        "batches": cut if rolling else [list(hosts)],
+        "early_batches": {
+            step.key: batches(hosts, size=given.get(step.key) or (size if rolling else 1), canary=0)
+            for step in procedure.steps
+            if step.key in BATCHED_LISTS
+        },
+    }
