@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 MASK = "********"
-MARKER = re.compile(r"__hidden_(\w+?)_marker__", re.ASCII)
+MARKER = re.compile(r"__hidden_(\w{1,128}?)_marker__", re.ASCII)
 
 
 def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
@@ -39,7 +39,7 @@ class Secrets:
 
     def mark(self, name: str, value: Any) -> str:
         """Return a marker for ``value``. It is a Jinja2 identifier, so it parses wherever it lands."""
-        base = unique = re.sub(r"\W", "_", name, flags=re.ASCII)
+        base = unique = re.sub(r"\W", "_", name[:100], flags=re.ASCII)
         count = 1
         while self.values.setdefault(unique, value) != value:
             count += 1

@@ -98,13 +98,13 @@ def bind(stack: Stack, name: str) -> Any:
             name, parameter.type + (", hidden" if parameter.hidden else ""), parameter.origin
         )
         return [missing] if parameter.type == "comma_delimited_list" else missing
+    # The site sets one value for every template, and not every template remembers to hide it.
+    hidden = parameter.hidden or (setting.source != "default" and session.is_secret(name))
     try:
         parameter.check_is_text(setting.value)
-        value = _masked(stack, parameter, _typed(stack, parameter, setting.value))
+        value = _masked(stack, name, _typed(stack, parameter, setting.value), hidden=hidden)
     except (Misuse, TooLarge) as error:
-        shown = (
-            "" if parameter.hidden or isinstance(setting.value, (dict, list)) else f" {setting.value!r:.80}"
-        )
+        shown = "" if hidden or isinstance(setting.value, (dict, list)) else f" {setting.value!r:.80}"
         what = {"option": f"the value{shown} given for", "default": f"the default{shown} of"}
         raise UpstepError(
             f"{what.get(setting.source, f'the value{shown} of')} parameter {name} is not valid: {error}",
@@ -144,7 +144,7 @@ def _bind_property(stack: Stack, parameter: Parameter, given: Any, start: int) -
         raise UpstepError(message, origin=stack.given.origin_of_property(parameter.name)) from None
     if whole and not isinstance(value, str):
         value = hide(session.secrets, whole[1], value)
-    masked = _masked(stack, parameter, value)
+    masked = _masked(stack, parameter.name, value, hidden=parameter.hidden)
     if masked is not value:
         # What the outer template read in the open has turned out to be secret.
         session.trace[start:] = [
@@ -156,18 +156,14 @@ def _bind_property(stack: Stack, parameter: Parameter, given: Any, start: int) -
     return masked
 
 
-def _masked(stack: Stack, parameter: Parameter, value: Any) -> Any:
+def _masked(stack: Stack, name: str, value: Any, *, hidden: bool) -> Any:
     """Hide a hidden parameter, and those entries of a map of overrides that are named after one."""
-    secrets, declared = stack.session.secrets, stack.template.parameters
-    if parameter.hidden:
-        return hide(secrets, parameter.name, value)
+    session = stack.session
+    if hidden:
+        return hide(session.secrets, name, value)
     if not isinstance(value, dict):
         return value
-    hidden = {
-        key: hide(secrets, key, value[key])
-        for key in value
-        if isinstance(declared.get(key), Map) and declared[key].get("hidden")
-    }
-    if not hidden:
+    entries = {key: hide(session.secrets, key, value[key]) for key in value if session.is_secret(key)}
+    if all(item is value[key] for key, item in entries.items()):
         return value
-    return value.holding({**value, **hidden}) if isinstance(value, Map) else {**value, **hidden}
+    return value.holding({**value, **entries}) if isinstance(value, Map) else {**value, **entries}

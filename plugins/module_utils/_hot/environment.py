@@ -56,12 +56,6 @@ class Environment:
                 "this is a template, not an environment file", origin=body.origin, fix="give it without -e"
             )
         check_keys(body, _SECTIONS, "a section of an environment file")
-        for key, value in body.items():
-            if value is None:
-                fix = f"indent its entries under it, or write {key}: {{}}"
-                raise UpstepError(
-                    f"the section {key} is empty, which Heat refuses", origin=body.origin_of(key), fix=fix
-                )
         self.registry.load(section(body, "resource_registry"))
         strategies = section(body, "parameter_merge_strategies")
         self._layers += [

@@ -41,6 +41,10 @@ class Files:
     def text(self, path: str, at: Origin | None = None) -> Text:
         return read_text(path, at=at)
 
+    def content(self, path: str, at: Origin | None = None) -> str:
+        """What get_file gives: a file of any kind, as it is written."""
+        return self.text(path, at).content
+
     def exists(self, path: str) -> bool:
         return os.path.isfile(path)  # noqa: PTH113  Unlike Path.is_file, it never raises.
 

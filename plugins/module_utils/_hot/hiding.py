@@ -73,14 +73,17 @@ def _censor(message: str, hidden: list[Any], error: Misuse) -> str:
 
 
 def _mark_again(secrets: Secrets, real: Any, *, known: Any, name: str) -> Any:
-    public, marked = set(), {}
+    public, marked, shape = set(), {}, set()
     for item in walk(known):
         if isinstance(item, str) and MARKER.search(item):
             meaning = secrets.reveal(item)
             if isinstance(meaning, str):
                 marked[meaning] = item
+            shape.update(key for part in walk(meaning) if isinstance(part, dict) for key in part)
         elif not isinstance(item, (dict, list)):
             public.add(item)
+
+    in_the_open = "\0".join(map(str, public))
 
     def scalar(item: Any) -> Any:
         if item in marked:
@@ -90,7 +93,7 @@ def _mark_again(secrets: Secrets, real: Any, *, known: Any, name: str) -> Any:
         return secrets.mark(f"{name}_derived", item)
 
     def key(item: Any) -> Any:
-        # The keys of a hidden map give the result its shape, so they stay, unless built from hidden text.
-        return scalar(item) if any(str(item) in text or text in str(item) for text in marked) else item
+        # Keys give the result its shape: those of a hidden map stay, and those that an expression spells.
+        return item if item in shape or str(item) in in_the_open else scalar(item)
 
     return rewrite(real, scalar, key)

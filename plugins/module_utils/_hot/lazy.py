@@ -12,7 +12,7 @@ from .values import ABSENT, OMITTED, Map, Placeholder, index
 if TYPE_CHECKING:
     from .stack import Stack
 
-_STEP_COST = 20
+_STEP_COST = 50
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,11 @@ class Lazy:
         for key in path:
             here = here.get(key) or Lazy(self.stack, None, True)
         return here
+
+    def concatenated(self) -> list[Lazy]:
+        """The parts of a list_concat; none for any other value."""
+        here = self.settled()
+        return Lazy(here.stack, here.node["list_concat"]).items() if here._function() == "list_concat" else []
 
     def items(self) -> list[Lazy]:
         """The items of a list; none for any other value."""

@@ -19,6 +19,7 @@ _AS_WRITTEN = {"!", *(_CORE + name for name in ("str", "timestamp", "value", "me
 _CONSTRUCTED = {_CORE + name for name in ("null", "bool", "int", "float")}
 _COLLECTION_TAGS = {None, "!", _CORE + "map", _CORE + "seq"}
 _LONGEST_NUMBER = 1000
+_TOO_DEEP = f"the YAML is nested deeper than the limit of {MAX_DEPTH} levels"
 _NO_KEY, _MERGE = object(), object()
 _FIRST_CONTENT = re.compile(r"^(?!---|%)[ \t]*[^#\s].*", re.MULTILINE)
 _STRUCTURE = re.compile(r"""\s*(?:[-?](?:\s|$)|[\[{&!]|.*:(?:\s|$))""")
@@ -62,7 +63,9 @@ def _syntax_error(text: Text, error: yaml.MarkedYAMLError) -> UpstepError:
         message += f" ({error.context} that starts on line {text.origin(error.context_mark.line + 1).line})"
     written = "".join(text.content.split("\n")[line - 1 : line])
     fix = "check the indentation and the quotes here and just above"
-    if "\t" in written[: len(written) - len(written.lstrip())]:
+    if "nesting depth" in message:  # Some builds of libyaml look ahead and stop before we can.
+        message, fix = _TOO_DEEP, ""
+    elif "\t" in written[: len(written) - len(written.lstrip())]:
         fix = "indent with spaces, not tabs"
     elif "\xa0" in written:
         fix = "replace the no-break spaces in this line with plain ones"
@@ -121,9 +124,8 @@ class _Builder:
             else:
                 continue
             if weight > MAX_VALUES:
-                raise self.refuse(
-                    event, f"with its aliases expanded, the file passes the limit of {MAX_VALUES:,} values"
-                )
+                expanded = "with its aliases expanded, " if self.anchors else ""
+                raise self.refuse(event, f"{expanded}the file passes the limit of {MAX_VALUES:,} values")
             if type(top.value) is Map:
                 self.store(top, value, event)
             elif parents or not documents:
@@ -170,7 +172,7 @@ class _Builder:
 
     def check_depth(self, event: Any, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise self.refuse(event, f"the YAML is nested deeper than the limit of {MAX_DEPTH} levels")
+            raise self.refuse(event, _TOO_DEEP)
 
     def alias(self, event: Any, depth: int) -> tuple[Any, int, int]:
         if event.anchor not in self.anchors:

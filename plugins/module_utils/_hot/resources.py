@@ -62,10 +62,8 @@ class Resource:
 
     def nested(self) -> Stack:
         if self._nested is None:
-            session, target = self.stack.session, self.type
-            template = session.template(
-                session.files.resolve(target.name, target.beside, target.origin), target.origin
-            )
+            session = self.stack.session
+            template = session.implementation(self.type)
             chain = [owner.stack.template.path for owner in (*reversed(self.stack.owners()), self)]
             if template.path in chain:
                 message = f"nested templates form a cycle: {' -> '.join([*chain, template.path])}"

@@ -14,6 +14,7 @@ from .._secrets import Secrets
 from .environment import Environment
 from .files import Files
 from .limits import Budget, TooLarge
+from .registry import Target
 from .template import Template
 from .values import Fact, Map, Placeholder, unique
 
@@ -52,9 +53,17 @@ class Session:
                 self._public[name] = not hidden and self._public.get(name, True)
         return self.templates[path]
 
+    def implementation(self, target: Target) -> Template:
+        """The template that a type is mapped to."""
+        return self.template(self.files.resolve(target.name, target.beside, target.origin), target.origin)
+
     def is_public(self, name: str) -> bool:
         """Whether a template read so far declares this parameter, and none hides it."""
         return self._public.get(name, False)
+
+    def is_secret(self, name: str) -> bool:
+        """Whether a template read so far hides a parameter of this name."""
+        return not self._public.get(name, True)
 
     def setting(self, name: str, type_name: str, *, top_level: bool = True) -> Setting | None:
         """What an option or an environment file says of a parameter."""

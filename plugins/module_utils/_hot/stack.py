@@ -247,7 +247,7 @@ class Stack:
                 return self.resource(args).reference(node.origin)
         if name == "get_file":
             path = files.resolve(expect(args, str, "the path"), self.template.path, node.origin)
-            content = files.text(path, node.origin).content
+            content = files.content(path, node.origin)
             self.session.budget.spend(self.session.budget.weigh(content) + 100)
             return content
         if name == "Fn::GetAZs":

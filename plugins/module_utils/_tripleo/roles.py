@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .._errors import Origin, UpstepError
 from .._extraction import Input, SourceRole, SourceTask
 from .._hot.hiding import reveal
+from .._hot.lazy import Lazy
 from .._hot.limits import Misuse
 from .._hot.parameters import convert
 from .._hot.registry import NONE, Target
 from .._hot.resources import unmapped
 from .._hot.session import Session
 from .._hot.stack import Stack
+from .._hot.template import Template
 from .._hot.values import ABSENT, Map, frozen, kind_of, plain, suggestion
-from .services import GROUP_VARS, Service, read_service
+from .services import GROUP_VARS, Service, read_service, tasks_in
 from .site import Site
 
 
@@ -51,29 +53,26 @@ def chosen_roles(site: Site) -> list[Map]:
             raise UpstepError(
                 f"the roles file has no role {name}", origin=next(iter(roles.values())).origin, fix=fix
             )
-    return [role for name, role in roles.items() if not wanted or name in wanted]
+    chosen = [role for name, role in roles.items() if not wanted or name in wanted]
+    for role in chosen:  # What any service hides is hidden in all.
+        _service_templates(site, role)
+    return chosen
 
 
 def read_role(site: Site, role: Map, keys: Sequence[str]) -> SourceRole:
     session, name = site.session, role["name"]
-    keys = _aggregated(site, role, keys)
+    frames = _frames(site, role, keys)
+    keys = list(frames)
     chain = _Chain(site, role)
     services = []
-    for type_name, origin in _service_types(site, role):
-        target = session.environment.registry.resolve(Target.written(type_name, origin, origin.file))
-        if target.name == NONE:
-            continue
-        if not target.is_file:
-            raise unmapped(target, session.environment.registry.entries)
-        template = session.template(
-            site.trees.resolve(target.name, target.beside, target.origin), target.origin
-        )
+    for template in _service_templates(site, role):
         with session.job(template.body.origin):
             services.append(read_service(Stack(session, template, given=chain), keys))
     merged = merge(session, name, services, keys)
     group_vars = {**merged.group_vars, **plain(_map_setting(site, f"{name}ExtraGroupVars")[0])}
     return replace(
         merged,
+        lists={key: (*frames[key].before, *tasks, *frames[key].after) for key, tasks in merged.lists.items()},
         group_vars=group_vars,
         tags=tuple(tag.strip() for tag in _typed(role, "tags", "comma_delimited_list") or ()),
         # From Train on, TripleO's playbook lets a variable override the roles file.
@@ -89,6 +88,17 @@ def _typed(role: Map, key: str, type_name: str) -> Any:
         raise UpstepError(
             f"{key} of role {role['name']} is not valid: {error}", origin=role.origin_of(key)
         ) from None
+
+
+def _service_templates(site: Site, role: Map) -> list[Template]:
+    registry, templates = site.session.environment.registry, []
+    for type_name, origin in _service_types(site, role):
+        target = registry.resolve(Target.written(type_name, origin, origin.file))
+        if target.is_file:
+            templates.append(site.session.implementation(target))
+        elif target.name != NONE:
+            raise unmapped(target, registry.entries)
+    return templates
 
 
 def _service_types(site: Site, role: Map) -> list[tuple[str, Origin]]:
@@ -115,20 +125,38 @@ def _map_setting(site: Site, name: str) -> tuple[dict[str, Any], Input | None]:
     return setting.value, Input(name, setting.value, setting.source, setting.origin)
 
 
-def _aggregated(site: Site, role: Map, keys: Sequence[str]) -> list[str]:
+@dataclass(frozen=True)
+class _Frame:
+    """The tasks that an aggregator itself puts around those of the services."""
+
+    before: tuple[SourceTask, ...] = ()
+    after: tuple[SourceTask, ...] = ()
+
+
+def _frames(site: Site, role: Map, keys: Sequence[str]) -> dict[str, _Frame]:
     """Those keys that the release's own aggregator collects; all, if the tree has none."""
     session = site.session
     for type_name in (f"OS::TripleO::{role['name']}Services", "OS::TripleO::Services"):
         target = session.environment.registry.resolve(Target(type_name, None))
         if target.is_file:
-            template = session.template(
-                site.trees.resolve(target.name, target.beside, target.origin), target.origin
-            )
+            template = session.implementation(target)
             with session.job(template.body.origin):
                 if "role_data" in template.outputs:
                     role_data = Stack(session, template).output("role_data")
-                    return [key for key in keys if role_data.get(key)]
-    return list(keys)
+                    return {key: _frame(found, role) for key in keys if (found := role_data.get(key))}
+    return dict.fromkeys(keys, _Frame())
+
+
+def _frame(collected: Lazy, role: Map) -> _Frame:
+    """In a list_concat, the parts written as lists are the aggregator's own, and the rest is the services'."""
+    parts = [part.settled() for part in collected.concatenated()]
+    services_at = next((at for at, part in enumerate(parts) if not isinstance(part.node, list)), 0)
+
+    def own(some: Sequence[Lazy]) -> tuple[SourceTask, ...]:
+        written = [part for part in some if isinstance(part.node, list)]
+        return tuple(task for part in written for task in tasks_in(part, role["name"], role.origin))
+
+    return _Frame(own(parts[:services_at]), own(parts[services_at:]))
 
 
 class _Chain:

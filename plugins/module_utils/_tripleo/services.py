@@ -51,23 +51,32 @@ def read_service(stack: Stack, keys: Sequence[str]) -> Service:
         if found is None:
             continue
         deciding = [*shared, *session.deciding_since(start)]
-        value = found.value()
-        session.budget.weigh(value)
         place = (
             role_data.node.origin_of(key)
             if isinstance(role_data.node, Map)
             else outputs.origin_of("role_data")
         )
         if key == GROUP_VARS:
+            value = found.value()
+            session.budget.weigh(value)
             service.group_vars = plain(value)
             service.merged_group_vars = _merged_variables(session, value, place)
             continue
-        bodies = [_locate(session, item, place, deciding) for item in _flattened(session, value)]
-        service.lists[key] = tuple(SourceTask(label, body, getattr(body, "origin", place)) for body in bodies)
-        on_tasks.update(notice for body in bodies for notice in getattr(body, "notices", ()))
+        service.lists[key] = tasks_in(found, label, place, deciding)
+        on_tasks.update(notice for task in service.lists[key] for notice in getattr(task.body, "notices", ()))
     notices = dict.fromkeys(fact for fact in session.trace if isinstance(fact, Notice))
     service.notices = [notice for notice in notices if notice not in on_tasks]
     return service
+
+
+def tasks_in(
+    found: Lazy, service: str, place: Origin, deciding: Sequence[Fact] = ()
+) -> tuple[SourceTask, ...]:
+    """Resolve a task list. ``place`` is for an item that has no line of its own."""
+    session, value = found.stack.session, found.value()
+    session.budget.weigh(value)
+    bodies = [_locate(session, item, place, deciding) for item in _flattened(session, value)]
+    return tuple(SourceTask(service, body, getattr(body, "origin", place)) for body in bodies)
 
 
 def _merged_variables(session: Session, value: Any, origin: Origin) -> dict[str, Any]:

@@ -20,6 +20,8 @@ from .source import Source
 from .trees import Trees
 
 REGISTRY = "overcloud-resource-registry-puppet.yaml"
+_FROM_THE_STACK = ("EndpointMap", "ServiceNetMap", "ServiceData", "DefaultPasswords")
+"""The maps that a deployment computes and hands to every service."""
 _UNFILLED_HOSTS = ("IP_ADDRESS", "CLOUDNAME")
 """What a tree's own EndpointMap holds until a deployment fills it in."""
 
@@ -43,6 +45,8 @@ class Site:
             self.session.environment.load(self.trees, registry, implicit=True)
         for name in source.environments:
             self.session.environment.load(self.trees, self.trees.find(name, trees_first=False))
+        for name in source.services:  # What any of them hides is hidden in all.
+            self.template(name)
 
     def template(self, name: str) -> Template:
         return self.session.template(self.trees.find(name, trees_first=True))
@@ -96,11 +100,12 @@ class Site:
                             written = Target.written(resource["type"], None, template.path)
                             target = session.environment.registry.resolve(written)
                             if target.is_file:
-                                session.template(self.trees.resolve(target.name, target.beside))
+                                session.implementation(target)
 
 
 def _blank_endpoint(name: str, path: Sequence[Any], value: Any, node: Map) -> Notice | None:
-    if name == "EndpointMap" and path and (value is ABSENT or value in _UNFILLED_HOSTS):
+    unfilled = value.get("host") if isinstance(value, dict) else value
+    if name in _FROM_THE_STACK and path and (value is ABSENT or unfilled in _UNFILLED_HOSTS):
         subject = ".".join(map(str, [name, *path]))
         return Notice("blank-endpoint", node.origin, subject, "only a deployed stack knows it")
     return None

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 INSTALLED = "/usr/share/openstack-tripleo-heat-templates"
 _PLAIN, _PER_ROLE, _PER_NETWORK = ".j2.yaml", ".role.j2.yaml", ".network.j2.yaml"
+_JINJA_NAMES = (_PLAIN, ".j2.yml", ".j2")
 _NETWORKS_FILES = (
     "network_data.yaml",
     "network-data-samples/default-network-isolation.yaml",  # Later trees keep the same networks here.
@@ -56,12 +57,14 @@ class Trees(Files):
 
     @cached_property
     def networks(self) -> dict[str, Map]:
-        return self._listing("network", self._source.networks_file, *_NETWORKS_FILES)
+        networks = self._listing("network", self._source.networks_file, *_NETWORKS_FILES)
+        for name, network in networks.items():
+            network["name_lower"] = network.get("name_lower") or name.lower()
+        return networks
 
     def _listing(self, what: str, given: str | None, *defaults: str) -> dict[str, Map]:
         if given:
-            path = self.find(given, trees_first=False)
-            return named_entries(read_text(self._stored(path) or path, self._within(path) or ""), what)
+            return named_entries(self._as_written(self.find(given, trees_first=False)), what)
         text = next(filter(None, map(self.stored_text, defaults)), None)
         return named_entries(text, what) if text else {}
 
@@ -91,6 +94,13 @@ class Trees(Files):
     def text(self, path: str, at: Origin | None = None) -> Text:
         if recipe := self._recipe(path):
             return self._render(*recipe)
+        return self._as_written(path, at)
+
+    def content(self, path: str, at: Origin | None = None) -> str:
+        """A Jinja2 file under its own name is meant for Ansible, on the host."""
+        return (self._as_written if path.endswith(_JINJA_NAMES) else self.text)(path, at).content
+
+    def _as_written(self, path: str, at: Origin | None = None) -> Text:
         return read_text(self._stored(path) or path, self._within(path) or "", at=at)
 
     def exists(self, path: str) -> bool:
@@ -113,9 +123,7 @@ class Trees(Files):
     def _recipe(self, path: str) -> tuple[str, dict[str, Any]] | None:
         """The Jinja2 file that gives ``path``, and the role or network for which it does."""
         relative = self._within(path)
-        if path.endswith((_PLAIN, ".j2.yml", ".yaml.j2")) or (
-            self._variables is not None and path.endswith(".j2")
-        ):
+        if path.endswith(_JINJA_NAMES):
             stored = self._stored(path)
             if stored and path.endswith((_PER_ROLE, _PER_NETWORK)):
                 fix = "name the file that it gives, such as compute-role.yaml for role.role.j2.yaml"
@@ -152,12 +160,9 @@ class Trees(Files):
                 yield product, {"role": role}
         elif generator.endswith(_PER_NETWORK):
             word = "port" if folder.endswith("ports") else "network"
-            for name, network in self.networks.items():
-                lower = str(network.get("name_lower") or name.lower())
-                yield (
-                    generator.removesuffix(_PER_NETWORK).replace(word, lower) + ".yaml",
-                    {"network": network},
-                )
+            for network in self.networks.values():
+                stem = generator.removesuffix(_PER_NETWORK).replace(word, str(network["name_lower"]))
+                yield f"{stem}.yaml", {"network": network}
         else:
             yield generator.removesuffix(_PLAIN) + ".yaml", {}
 
