@@ -11,6 +11,7 @@ _COMMAND_OPTIONS = frozenset(
 _PAIR = re.compile(r"([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
 _DELIMITERS = (("{{", "}}"), ("{%", "%}"), ("{#", "#}"))
 _QUOTE = re.compile(r"""(?<!\\)["']""")
+_BLANKS = re.compile(r"\A(?:[ \n]|\\\n)+")
 _ESCAPE = re.compile(r"""\\(U[0-9a-fA-F]{8}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\\'"abfnrtv])""")
 
 
@@ -40,6 +41,10 @@ def _pair(word: str) -> tuple[str, str] | None:
     return found[1], value[1:-1] if quoted else value
 
 
+def _is_odd_pair(word: str) -> bool:
+    return "=" in word and not _pair(word)
+
+
 def read_pairs(text: str) -> dict[str, str] | None:
     """All the arguments, if ``text`` holds nothing else."""
     spans = words(text)
@@ -52,11 +57,14 @@ def read_pairs(text: str) -> dict[str, str] | None:
 def split_command(text: str) -> tuple[str, dict[str, str]]:
     """A free-form command, and the options such as ``chdir=`` that stand in it."""
     options: dict[str, str] = {}
-    for start, end in reversed(words(text) or []):
+    spans = words(text) or []
+    # An option left in the text would beat a later one of its name that was taken out.
+    unread = {text[start:end].partition("=")[0] for start, end in spans if _is_odd_pair(text[start:end])}
+    for start, end in reversed(spans):
         pair = _pair(text[start:end])
-        # In a script, taking a word out could join two lines; only warn has to go.
-        if pair and pair[0] in _COMMAND_OPTIONS and (pair[0] == "warn" or "\n" not in text.strip()):
+        if pair and pair[0] in _COMMAND_OPTIONS - unread:
             options = {pair[0]: pair[1], **options}
-            before, after = text[:start], text[end:]
-            text = before.rstrip(" ") + after if before.strip() else after.lstrip(" ")
+            # As in Ansible, the blanks after an option go with it, even a line's end.
+            rest = _BLANKS.sub("", text[end:])
+            text = text[:start] + rest if rest else text[:start].rstrip(" ")
     return text, options

@@ -38,16 +38,13 @@ def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
     pairs = [
         (role_from(source, extraction, hosts=options.hosts), _lists(source)) for source in extraction.roles
     ]
+    in_file_order = [lists for _, lists in pairs]
     pairs.sort(key=lambda pair: not pair[0].control_plane)
     services = {service for role, _ in pairs for service in role.services}
     external = Role(EXTERNAL_ROLE, options.external_hosts, (), variables=extraction.wrapper_vars)
     procedures: list[Procedure] = []
     for workflow in (workflow for name, workflow in WORKFLOWS.items() if name in options.workflows):
-        members = (
-            [(external, _across_roles(workflow, (lists for _, lists in pairs)))]
-            if workflow.external
-            else pairs
-        )
+        members = [(external, _across_roles(workflow, in_file_order))] if workflow.external else pairs
         if any(lists.get(key) for _, lists in members for key in workflow.keys):
             procedures += [_procedure(workflow, role, lists, rules, services) for role, lists in members]
     return Plan(tuple(role for role, _ in pairs), tuple(procedures), rules.releases)

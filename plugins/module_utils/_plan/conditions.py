@@ -30,6 +30,7 @@ _TESTS = frozenset(
     "defined divisibleby eq equalto even falsy ge greaterthan gt in le lessthan lt match ne none number odd "
     "search string truthy undefined".split()
 )
+_FALSE_WORDS = ("0", "f", "false", "n", "no", "off")
 _PLAIN_PATTERN = re.compile(r"[\w^$|\[\]()-]{0,40}")
 
 
@@ -45,13 +46,19 @@ def _to_bool(value: Any) -> bool:
     return str(value).lower() in ("1", "1.0", "on", "true", "yes")
 
 
+def _is_truthy(value: Any, convert_bool: bool = False) -> bool:
+    if convert_bool and isinstance(value, str) and value.strip().lower() in _FALSE_WORDS:
+        return False
+    return bool(value)
+
+
 _EVALUATOR = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
 _EVALUATOR.filters["bool"] = _to_bool
 _EVALUATOR.tests.update(
-    truthy=bool,
-    falsy=lambda value: not value,
-    match=lambda value, pattern: bool(re.match(pattern, value)),
-    search=lambda value, pattern: bool(re.search(pattern, value)),
+    truthy=_is_truthy,
+    falsy=lambda *args, **kwargs: not _is_truthy(*args, **kwargs),
+    match=lambda value, pattern: bool(re.match(pattern, str(value))),
+    search=lambda value, pattern: bool(re.search(pattern, str(value))),
 )
 
 
@@ -60,7 +67,8 @@ def _is_pure(node: nodes.Node) -> bool:
         return node.name in _FILTERS
     if isinstance(node, nodes.Test) and node.name in ("match", "search"):
         patterns = [arg.value for arg in node.args if isinstance(arg, nodes.Const)]
-        return len(node.args) == len(patterns) == 1 and bool(_PLAIN_PATTERN.fullmatch(str(patterns[0])))
+        plain = len(node.args) == len(patterns) == 1 and not node.kwargs
+        return plain and bool(_PLAIN_PATTERN.fullmatch(str(patterns[0])))
     if isinstance(node, nodes.Test):
         return node.name in _TESTS
     if isinstance(node, nodes.Call):
@@ -167,8 +175,9 @@ def _numbers(leaf: str) -> tuple[frozenset[int], bool]:
     every = list(descendants(node)) if node and _compiled(leaf) else []
     texts = [str(found.value) for found in every if isinstance(found, nodes.Const)]
     numbers = {int(text) for text in texts if text.isascii() and text.isdigit() and len(text) < 9}
-    if numbers and any(isinstance(found, nodes.Call) for found in every):
-        numbers.update(range(min(numbers), min(max(numbers), HIGHEST_STEP)))
+    if any(isinstance(found, (nodes.Call, nodes.Mod)) for found in every):
+        # Like a comparison, a range or a remainder selects among the steps and adds none.
+        return frozenset(numbers), False
     operators = {found.op for found in every if isinstance(found, nodes.Operand)}
     operators |= {found.name for found in every if isinstance(found, nodes.Test)}
     return frozenset(numbers), bool(operators & {"eq", "equalto", "in"})

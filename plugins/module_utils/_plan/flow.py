@@ -22,7 +22,8 @@ def uses(steps: Sequence[Step], role: Role, services: Collection[str]) -> Iterat
     for step, occurrence in timeline:
         given = _FAST_FORWARD_VARIABLES if step.release else ()
         for name, guarded in variables_read(occurrence).items():
-            if name in latest or not (name in given or name in role.variables or is_supplied(name, services)):
+            supplied = is_supplied(name, services) and (name != "step" or step.number is not None)
+            if name in latest or not (name in given or name in role.variables or supplied):
                 setter_step, setter = latest.get(name) or first.get(name) or (None, None)
                 yield Use(name, occurrence, step, guarded, setter, setter_step, set_before=name in latest)
         latest.update(dict.fromkeys(variables_set(occurrence.task), (step, occurrence)))
@@ -36,7 +37,7 @@ def skipped_results(procedure: Procedure) -> list[str]:
         for use in procedure.uses
         if use.setter and use.setter_step and not use.set_before and not use.guarded
         if use.setter.task.keywords.get("register") == use.variable
-        if use.setter_step is not use.step and use.step.key in looped
+        if use.step.key in looped and (use.setter_step is not use.step or use.step.number)
     }
     return sorted(names)
 

@@ -12,6 +12,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 ENVIRONMENT = ImmutableSandboxedEnvironment(keep_trailing_newline=True)
 _GUARDS = frozenset({"default", "d", "defined", "undefined"})
+_FILTER_POSITIONS = {"map": 0}
+_TEST_POSITIONS = {"select": 0, "reject": 0, "selectattr": 1, "rejectattr": 1}
 
 
 class Token(NamedTuple):
@@ -119,6 +121,7 @@ def mentions(template: str) -> Mentions:
     tested = {root.name for guard, root in roots if isinstance(guard, nodes.Test)}
     covered = {id(root) for _, root in roots}
     variables = {node.name for node in names} - local
+    filters = [node for node in every if isinstance(node, nodes.Filter)]
     keys = [node.arg for node in every if isinstance(node, nodes.Getitem)]
     return Mentions(
         variables=frozenset(variables),
@@ -128,9 +131,19 @@ def mentions(template: str) -> Mentions:
             [node.attr for node in every if isinstance(node, nodes.Getattr)]
             + [str(key.value) for key in keys if isinstance(key, nodes.Const)]
         ),
-        filters=frozenset(node.name for node in every if isinstance(node, nodes.Filter)),
-        tests=frozenset(node.name for node in every if isinstance(node, nodes.Test)),
+        filters=frozenset([*(node.name for node in filters), *_named_by(filters, _FILTER_POSITIONS)]),
+        tests=frozenset(
+            [*(node.name for node in every if isinstance(node, nodes.Test)), *_named_by(filters, _TEST_POSITIONS)]
+        ),
     )
+
+
+def _named_by(filters: list[nodes.Filter], positions: dict[str, int]) -> Iterator[str]:
+    """The filters or tests that these filters take by name, as in ``map('ipwrap')``."""
+    for node in filters:
+        for argument in node.args[positions[node.name] :][:1] if node.name in positions else ():
+            if isinstance(argument, nodes.Const):
+                yield str(argument.value)
 
 
 def _root(node: nodes.Node | None) -> nodes.Name | None:

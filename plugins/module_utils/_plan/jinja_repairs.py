@@ -28,6 +28,7 @@ _QUOTED_OR_PASTED = re.compile(
 )
 _PASTED = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 _MAX_PASTES = 12
+_TRUTHY_WORD = "is truthy(convert_bool=true)"
 
 
 def _neighbours(parts: list[Token]) -> Iterator[tuple[int, int, Token]]:
@@ -77,8 +78,11 @@ def without_delimiters(condition: str) -> str:
     if not 0 < condition.count("{{") <= _MAX_PASTES:
         return condition
     whole = _PASTED.fullmatch(condition)
-    if whole and parse_expression(whole[1]) is not None:
-        return whole[1].strip()
+    if whole and (node := parse_expression(whole[1])) is not None:
+        expression = whole[1].strip()
+        # as_boolean knows more of variables and junctions.
+        plain = isinstance(node, (nodes.Name, nodes.And, nodes.Or)) or is_boolean(node, ())
+        return expression if plain else f"{_operand(expression)} {_TRUTHY_WORD}"
     repaired = _QUOTED_OR_PASTED.sub(_unpasted, condition)
     return condition if syntax_error(as_template(repaired)) else repaired
 
@@ -124,21 +128,24 @@ def is_boolean(node: nodes.Node | None, boolean_variables: Collection[str]) -> b
     return isinstance(node, (nodes.Compare, nodes.Test, nodes.Not))
 
 
-def as_boolean(condition: str, boolean_variables: Collection[str]) -> str:
-    """Make a condition give true or false. ``|bool`` would be wrong: it takes most text for false."""
+def as_boolean(condition: str, *, booleans: Collection[str], facts: Collection[str]) -> str:
+    """Make a condition give true or false. ``|bool`` would be wrong: it takes most text for false.
 
-    def strict(logic: Logic) -> Logic:
+    The text "false" stays false where old cores took it so: in a variable that is the whole condition,
+    and in one of ``facts``, since set_fact made a boolean of it.
+    """
+    whole = parse_logic(condition)
+
+    def strict(logic: Logic, negated: bool) -> Logic:
         if isinstance(logic, Junction):
-            return (
-                logic
-                if logic.operator == "not"
-                else Junction(logic.operator, tuple(map(strict, logic.operands)))
-            )
+            negated |= logic.operator == "not"
+            return Junction(logic.operator, tuple(strict(operand, negated) for operand in logic.operands))
         node = parse_expression(logic)
-        return (
-            logic if node is None or is_boolean(node, boolean_variables) else f"{_operand(logic)} is truthy"
-        )
+        if node is None or is_boolean(node, booleans):
+            return logic
+        if isinstance(node, nodes.Name) and (logic is whole or node.name in facts):
+            return f"{logic} {_TRUTHY_WORD}"
+        return logic if negated else f"{_operand(logic)} is truthy"
 
-    logic = parse_logic(condition)
-    repaired = strict(logic)
-    return condition if repaired == logic else text_of(repaired)
+    repaired = strict(whole, negated=False)
+    return condition if repaired == whole else text_of(repaired)

@@ -12,6 +12,8 @@ from .variables import all_mentions
 
 _OWN_COLLECTION = "upstep.openstack."
 _VARIABLE_SOURCES = catalogue.FILE_MODULES | {"include_vars"}
+# These depend on the network of each service, and a guess would end up in a cluster's configuration.
+_FROM_ALL_NODES_DATA = ("_node_names", "_node_ips", "_bootstrap_node_ip")
 VARIABLE_PROVIDER = "your inventory or extra variables"
 
 
@@ -41,6 +43,8 @@ def _after_unseen_files(steps: Sequence[Step]) -> set[Task]:
 
 
 def _provider(kind: str, name: str) -> str:
+    if kind == "variable" and name.endswith(_FROM_ALL_NODES_DATA):
+        return f"{VARIABLE_PROVIDER}; TripleO writes it to group_vars/overcloud.json"
     return {"variable": VARIABLE_PROVIDER, "file": "a task file on the controller"}.get(
         kind
     ) or catalogue.provider(kind, name)

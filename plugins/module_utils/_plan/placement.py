@@ -100,10 +100,15 @@ class _Placer:
             exact |= self.selectors[leaf.task] or set()
             named = {number for number in exact - set(usual) if self._may_run(leaf, number)}
             if not named and not any(self._may_run(leaf, number) for number in usual):
-                beyond = [number for number in sorted(edges) if self._may_run(leaf, number)]
-                named = {number for number in beyond[:1] if number <= HIGHEST_STEP}
+                named = self._steps_beyond(leaf, edges)
             numbers |= named
         return sorted(numbers)
+
+    def _steps_beyond(self, leaf: Lineage, edges: set[int]) -> set[int]:
+        """For a range that lies wholly beyond TripleO's: all its steps, or its first if it has no end."""
+        last = min(max(edges, default=0), HIGHEST_STEP)
+        held = [number for number in range(last + 1) if self._may_run(leaf, number)]
+        return set(held[:1] if last in held else held)
 
     def _is_cut(self, number: int) -> bool:
         # One option serves all lists, and the value that suits the others would halve a fast-forward.

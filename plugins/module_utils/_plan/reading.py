@@ -28,6 +28,7 @@ _TASK_KEYWORDS = (
 )
 _OWN_FIELDS = ("name", "when", "tags")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_PACKAGE_MANAGER = ("{{ansible_pkg_mgr}}", "{{ansible_facts.pkg_mgr}}", "{{ansible_facts['pkg_mgr']}}")
 _TAKES_TEXT = FREE_FORM_ACTIONS | FILE_MODULES | {"include", "include_vars", "meta"}
 
 
@@ -42,6 +43,7 @@ def read_task(body: Any, *, service: str, origin: Origin) -> Task:
     )
     task = _with_when(task, body.get("when"))
     rest = {str(key): value for key, value in body.items() if key not in _OWN_FIELDS}
+    task = _with_variables(task, rest)
     task = _read_block(task, rest) if any(key in rest for key in SECTIONS) else _read_action(task, rest)
     return _with_provenance(task, body) if isinstance(body, Located) else task
 
@@ -88,6 +90,19 @@ def _with_when(task: Task, value: Any) -> Task:
     return replace(task, when=tuple(clauses))
 
 
+def _with_variables(task: Task, rest: dict[str, Any]) -> Task:
+    """Leaves ``vars`` in ``rest`` as a map, or not at all."""
+    if isinstance(rest.get("vars", {}), dict):
+        return task
+    maps = flattened(rest.pop("vars"))
+    if not all(isinstance(item, dict) for item in maps):
+        return _faulty(task, Fault("bad-arguments", "its vars are not a map"))
+    if not maps:
+        return task
+    rest["vars"] = {name: value for item in maps for name, value in item.items()}
+    return replace(task, repairs=(*task.repairs, Repair("retired-keyword", "vars as a list", "one map")))
+
+
 def _read_block(task: Task, rest: dict[str, Any]) -> Task:
     sections = {
         section: tuple(
@@ -100,6 +115,9 @@ def _read_block(task: Task, rest: dict[str, Any]) -> Task:
     strangers = [key for key in keywords if key not in BLOCK_KEYWORDS | RETIRED_KEYWORDS]
     if strangers:
         task = _faulty(task, Fault("several-actions", f"a block cannot have {', '.join(strangers)}"))
+        if not any(sections.values()):
+            # As a block it would have no task to be accounted for.
+            return task
     return replace(task, sections=sections, keywords=keywords)
 
 
@@ -116,7 +134,13 @@ def _read_action(task: Task, rest: dict[str, Any]) -> Task:
     ((module, value),) = actions.items()
     if module in ("action", "local_action"):
         keywords |= {"delegate_to": "localhost"} if module == "local_action" else {}
-        module, value = _named_action(value)
+        module, value, given = _named_action(value)
+        extra = {**extra, **given} if isinstance(extra, dict) else extra
+        if module.replace(" ", "") in _PACKAGE_MANAGER:
+            task = replace(task, repairs=(*task.repairs, Repair("retired-keyword", module, "package")))
+            module = "package"
+        elif has_jinja(module) or (given and not isinstance(extra, dict)):
+            return _faulty(task, Fault("bad-arguments", "only the run could tell what its action is"))
     register = keywords.get("register")
     if "register" in keywords and not _is_variable_name(register):
         task = _faulty(task, Fault("bad-register", str(keywords.pop("register"))))
@@ -131,13 +155,15 @@ def _is_variable_name(name: Any) -> bool:
     return isinstance(name, str) and bool(_IDENTIFIER.fullmatch(name)) and not iskeyword(name)
 
 
-def _named_action(value: Any) -> tuple[str, Any]:
-    if isinstance(value, dict):
-        module, _, text = str(value.get("module", "")).strip().partition(" ")
-        given = {key: item for key, item in value.items() if key != "module"}
-        return module, {**(read_pairs(text) or {}), **given} if given else text
-    module, _, text = str(value or "").strip().partition(" ")
-    return module, text
+def _named_action(value: Any) -> tuple[str, str | None, dict[str, Any]]:
+    """The module of an ``action``, the text that follows it, and the arguments given beside it."""
+    given = dict(value) if isinstance(value, dict) else {"module": value}
+    line = str(given.pop("module", None) or "").strip()
+    nested = given.pop("args", None)
+    if nested:
+        given |= nested if isinstance(nested, dict) else read_pairs(str(nested)) or {"args": nested}
+    _, end = (words(line) or [(0, len(line.partition(" ")[0]))])[0]
+    return line[:end], line[end:].lstrip() or None, given
 
 
 def _with_arguments(task: Task, value: Any, extra: dict[str, Any]) -> Task:
@@ -150,7 +176,8 @@ def _with_arguments(task: Task, value: Any, extra: dict[str, Any]) -> Task:
     if words(value) is None:
         return _faulty(task, Fault("bad-arguments", "a quote or a Jinja2 block is left open"))
     if task.action in FREE_FORM_ACTIONS:
-        command, options = split_command(value)
+        # The options would go under args, which a template has taken.
+        command, options = (value, {}) if "args" in task.keywords else split_command(value)
         return replace(task, free_form=command, arguments={**extra, **options})
     pairs = read_pairs(value)
     if pairs is not None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from .catalogue import PACKAGE_MODULES
 from .jinja import as_template, has_jinja, in_expression, mentions, sole_expression, strings, syntax_error
 from .jinja_repairs import as_boolean, current_names, is_boolean, tests_for_filters, without_delimiters
 from .model import Fault, Repair, Task
@@ -15,6 +14,8 @@ from .reading import RETIRED_KEYWORDS, flattened
 from .variables import CONDITION_KEYWORDS, facts_set, variables_set
 
 _BOOLEAN_WORDS = {"true": True, "yes": True, "false": False, "no": False}
+# Not `package`, which has run item by item in every Ansible that TripleO used.
+_SQUASHED = ("apt", "dnf", "yum")
 _RENAMED_KEYWORDS = {"sudo": "become", "su": "become", "sudo_user": "become_user", "su_user": "become_user"}
 
 
@@ -24,18 +25,21 @@ class Vocabulary:
 
     own: frozenset[str]
     booleans: frozenset[str]
+    facts: frozenset[str]
 
     @classmethod
     def of(cls, tasks: Iterable[Task]) -> Vocabulary:
-        boolean = {"is_bootstrap_node": True, "ffu_packages_apply": True, "ansible_check_mode": True}
-        own = set()
+        boolean = {"ffu_packages_apply": True, "ansible_check_mode": True}
+        own, all_facts = set(), set[str]()
         for task in (lineage.task for top in tasks for lineage in top.walk()):
             local = task.keywords.get("vars")
             facts = facts_set(task)
+            all_facts.update(facts)
             for name in (*variables_set(task), *(local if isinstance(local, dict) else ())):
                 own.add(name)
                 boolean[name] = boolean.get(name, True) and _holds_boolean(facts.get(name))
-        return cls(frozenset(own), frozenset(name for name, always in boolean.items() if always))
+        booleans = frozenset(name for name, always in boolean.items() if always)
+        return cls(frozenset(own), booleans, frozenset(all_facts))
 
 
 def _holds_boolean(value: Any) -> bool:
@@ -90,7 +94,7 @@ def _bare_include(task: Task) -> Task:
 
 def _package_loop(task: Task) -> Task:
     """Old cores made one transaction of such a loop, which packages that depend on each other need."""
-    if task.action not in PACKAGE_MODULES or "with_items" not in task.keywords:
+    if task.action not in _SQUASHED or "with_items" not in task.keywords:
         return task
     others = [_without(task.arguments, "name"), _without(task.keywords, "with_items")]
     texts = [*strings(others), *(as_template(clause) for clause in task.when if isinstance(clause, str))]
@@ -188,4 +192,5 @@ class _JinjaMender:
             return value
         for kind, rewrite in self._rewrites():
             value = self._apply(kind, value, in_expression(rewrite, value))
-        return self._apply("non-boolean", value, as_boolean(value, self.vocabulary.booleans))
+        strict = as_boolean(value, booleans=self.vocabulary.booleans, facts=self.vocabulary.facts)
+        return self._apply("non-boolean", value, strict)

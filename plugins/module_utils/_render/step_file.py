@@ -15,7 +15,7 @@ from .._plan.variables import CONDITION_KEYWORDS
 from .._plan.workflows import FAST_FORWARD_POST, phase_of
 from .._secrets import hidden_names, mask
 from .secret_variables import in_conditions, in_templates, variables_for
-from .yaml_text import comment, dump, indented, inert
+from .yaml_text import Octal, comment, dump, indented, inert
 
 NOTICE = "Written by Upstep. To change it, change the templates and render again."
 ORIGIN_VARIABLE = "upstep_origin"
@@ -106,6 +106,8 @@ class StepWriter:
             key: in_conditions(value) if (task.action, key) == ("assert", "that") else in_templates(value)
             for key, value in task.arguments.items()
         }
+        if type(arguments.get("mode")) is int and arguments["mode"] > 0:
+            arguments["mode"] = Octal(arguments["mode"])
         if task in self.secret_tasks and task.action in ("include_role", "include_tasks"):
             arguments["apply"] = {**arguments.get("apply", {}), "no_log": True}
         if task.free_form is None:

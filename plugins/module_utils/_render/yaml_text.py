@@ -17,6 +17,10 @@ class Inert(str):
     """Text that Ansible must not read as a template."""
 
 
+class Octal(int):
+    """A file's mode."""
+
+
 def inert(value: Any) -> Any:
     return map_strings(value, lambda text: Inert(text) if has_jinja(text) else text)
 
@@ -27,6 +31,16 @@ class _Dumper(yaml.SafeDumper):
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+    def choose_scalar_style(self) -> str:
+        # PyYAML would put a whole script on one line for a tab, or a space at a line's end.
+        if self.event.style == "|" and not self.simple_key_context and _fits_a_block(self.event.value):
+            return "|"
+        return str(super().choose_scalar_style())
+
+
+def _fits_a_block(text: str) -> bool:
+    return text.replace("\n", "").replace("\t", "").isprintable() and not text[0].isspace()
 
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
@@ -42,6 +56,7 @@ def _text(dumper: _Dumper, text: str) -> yaml.Node:
 
 _Dumper.add_representer(str, _text)
 _Dumper.add_representer(Inert, lambda dumper, text: dumper.represent_scalar("!unsafe", str(text), '"'))
+_Dumper.add_representer(Octal, lambda dumper, mode: dumper.represent_scalar("tag:yaml.org,2002:int", f"0{mode:o}"))
 _Dumper.add_representer(tuple, _Dumper.represent_list)
 _Dumper.add_multi_representer(dict, lambda dumper, mapping: dumper.represent_dict(dict(mapping)))
 
