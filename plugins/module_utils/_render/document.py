@@ -13,13 +13,15 @@ from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.workflows import CONVERGE
 from .._secrets import mask
 from . import document_format as stored
-from .differences import differences
-from .impact import RESTART, Effects, effects_of, kind_of, outages
+from .impact import RESTART, Effects, effects_of, kind_of
+from .outages import outages
 
 Rollouts = Mapping[tuple[str, str], stored.Rollout]
 """By the names of the workflow and the role."""
 Show = Callable[[Any], Any]
 """Turns the markers of hidden values into what the reader may see."""
+DIFFERENCE_RULES = ("register-other-step", "step-out-of-range")
+"""The rules that announce where Upstep follows the author, and TripleO would not."""
 
 
 def plan_document(
@@ -92,7 +94,6 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEn
             for task in [omission.lineage.task]
         ],
         "needs": _needs(procedure.needs),
-        "differences": differences(procedure),
     }
 
 
@@ -191,5 +192,6 @@ def _finding(finding: Finding) -> stored.FindingEntry:
         "message": finding.message,
         "fix": finding.fix,
         "accepted": finding.accepted,
+        "differs_from_tripleo": finding.rule in DIFFERENCE_RULES,
         "places": [{"workflow": workflow, "role": role} for workflow, role in sorted(finding.places)],
     }

@@ -1,4 +1,4 @@
-"""The JSON plan. plan.schema.json describes each field, and every view of a plan is made from this."""
+"""The JSON plan. docs/plan.schema.json describes each field, and every view of a plan is made from this."""
 
 from __future__ import annotations
 
@@ -91,12 +91,6 @@ class OutageEntry(TypedDict):
     stopped_in: str
     started_in: str | None
     stays_down: bool
-    conditional: bool
-
-
-class DifferenceEntry(Place):
-    kind: str
-    message: str
 
 
 class Rollout(TypedDict):
@@ -120,7 +114,6 @@ class RoleEntry(TypedDict):
     outages: list[OutageEntry]
     not_run: list[OmissionEntry]
     needs: list[NeedEntry]
-    differences: list[DifferenceEntry]
 
 
 class WorkflowEntry(TypedDict):
@@ -136,6 +129,7 @@ class FindingEntry(Place):
     message: str
     fix: str
     accepted: bool
+    differs_from_tripleo: bool
     places: list[dict[str, str]]
 
 

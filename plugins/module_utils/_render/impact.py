@@ -1,14 +1,15 @@
-"""What a task stops, changes or starts, as far as its text tells, and how long things stay down."""
+"""What a task stops, changes or starts, as far as its text tells."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
-from .._plan.catalogue import PACKAGE_MODULES
+from .._plan.catalogue import PACKAGE_MODULES, ROLE_MODULES
 from .._plan.effects import package_names
 from .._plan.model import Procedure, Step, Task
-from .document_format import EffectEntry, Kind, OutageEntry, StepEntry
+from .._plan.reading import flattened
+from .document_format import EffectEntry, Kind
 
 RESTART = "restart"
 _READING = frozenset(
@@ -23,8 +24,19 @@ _STATEFUL = {
     "pacemaker_resource": ("resource", _RESOURCE_STATES),
     **dict.fromkeys(("docker", "docker_container", "podman_container"), ("container", _CONTAINER_STATES)),
 }
-_PCS_CLUSTER = re.compile(r"^[ \t]*pcs +cluster +(stop|start)\b", re.MULTILINE)
 _CLUSTER = "Pacemaker"
+_NAME = r"(?:\{\{[^{}]*\}\}|\w[\w.-]*)"
+_COMMANDS = re.compile(
+    rf"""^[ \t]*(?:pcs\ +cluster\ +(?P<cluster>stop|start)\b
+    | (?:pcs\ +resource\ +(?P<resource>disable|enable|restart)|(?:docker|podman)\ +(?P<container>stop|start|restart))
+    \ +["']?(?P<name>{_NAME}))""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CONTAINER_ROLES = {
+    "tripleo_container_stop": ("stop", "to_stop"),
+    "tripleo_container_rm": ("remove", "to_rm"),
+}
+"""tripleo-ansible's roles, each with the ending of the variable that lists its containers."""
 
 Effects = dict[tuple[Step, Task], list[EffectEntry]]
 
@@ -58,10 +70,22 @@ def _own(task: Task) -> Iterator[EffectEntry]:
         verb = {"absent": "remove", "removed": "remove", "latest": "update"}.get(state, "install")
         yield from (_effect(verb, "package", name) for name in package_names(task))
     kind, verbs = _STATEFUL.get(task.action, ("", {}))
-    if state in verbs:
+    if state in verbs and not _only_reads(task):
         target = task.arguments.get("resource") or task.arguments.get("name") or _CLUSTER
         yield _effect(verbs[state], kind, str(target))
-    yield from (_effect(verb, "cluster", _CLUSTER) for verb in _PCS_CLUSTER.findall(task.command))
+    for found in _COMMANDS.finditer(task.command):
+        kind = next(kind for kind in ("cluster", "resource", "container") if found[kind])
+        yield _effect(_RESOURCE_STATES.get(found[kind], found[kind]), kind, found["name"] or _CLUSTER)
+    role, variables = str(task.arguments.get("name")).replace("-", "_"), task.keywords.get("vars")
+    if task.action in ROLE_MODULES and role in _CONTAINER_ROLES and isinstance(variables, dict):
+        verb, ending = _CONTAINER_ROLES[role]
+        lists = [names for key, names in variables.items() if str(key).endswith(f"containers_{ending}")]
+        yield from (_effect(verb, "container", str(name)) for name in flattened(lists))
+
+
+def _only_reads(task: Task) -> bool:
+    checking = task.arguments.get("check_and_fail") or task.arguments.get("check_mode")
+    return task.action in _READING or str(checking).lower() in ("true", "yes")
 
 
 def kind_of(task: Task, effects: Sequence[EffectEntry]) -> Kind:
@@ -70,46 +94,7 @@ def kind_of(task: Task, effects: Sequence[EffectEntry]) -> Kind:
         return "stop"
     if verbs & {"start", RESTART}:
         return "start"
-    if not verbs and task.action in _READING:
+    if not verbs and _only_reads(task):
         return "read"
     opaque = task.command or task.action == "script" or task.action.startswith(("include", "import"))
     return "run" if opaque and not verbs else "change"
-
-
-def outages(steps: Sequence[StepEntry], *, restarts: bool) -> list[OutageEntry]:
-    """Each stop with the start that ends it. With ``restarts``, Upstep starts the units that no task does."""
-    found: list[OutageEntry] = []
-    down: dict[tuple[str, str], OutageEntry] = {}
-    for step in steps:
-        if restarts and step["key"].startswith("post_"):
-            _restart(down)
-            restarts = False
-        for task in step["tasks"]:
-            for effect in task["effects"]:
-                verb, target = effect["verb"], effect["target"]
-                key = ("unit" if effect["kind"] == "package" else effect["kind"], target)
-                if verb == "stop" and key not in down:
-                    down[key] = {
-                        "kind": effect["kind"],
-                        "target": target,
-                        "service": task["service"],
-                        "stopped_in": step["id"],
-                        "started_in": None,
-                        "stays_down": False,
-                        "conditional": bool(task["when"]),
-                    }
-                    found.append(down[key])
-                elif verb in ("start", RESTART) and key in down:
-                    outage = down.pop(key)
-                    outage["started_in"], outage["stays_down"] = step["id"], False
-                elif verb in ("disable", "remove") and key in down:
-                    down[key]["stays_down"] = True
-    if restarts:
-        _restart(down)
-    return found
-
-
-def _restart(down: dict[tuple[str, str], OutageEntry]) -> None:
-    for key, outage in list(down.items()):
-        if outage["kind"] == "unit" and not outage["stays_down"]:
-            down.pop(key)["started_in"] = RESTART

@@ -9,6 +9,7 @@ from itertools import groupby
 from .._plan.workflows import phase_of
 from . import document_format as stored
 from . import wording
+from .outages import runs_unasked
 from .page import page
 from .yaml_text import dump
 
@@ -29,7 +30,9 @@ class Cell:
 
     @property
     def kind(self) -> str:
-        return min((task["kind"] for task in self.tasks), key=_KINDS.index)
+        return min(
+            (task["kind"] for task in filter(runs_unasked, self.tasks)), key=_KINDS.index, default="idle"
+        )
 
 
 @dataclass(frozen=True)
@@ -39,12 +42,18 @@ class Row:
     outages: list[stored.OutageEntry]
 
     @property
-    def stages_down(self) -> int:
-        return sum(bool(cell.down or cell.stays_down) for cell in self.cells)
+    def time_down(self) -> str:
+        ended = [outage for outage in self.outages if not outage["stays_down"]]
+        if not ended:
+            return "stays down"
+        if not all(outage["started_in"] for outage in ended):
+            return "no start seen"
+        stages = sum(any(outage in ended for outage in cell.down + cell.stays_down) for cell in self.cells)
+        return wording.counted(stages, "stage") if stages else "within a step"
 
 
 def bar(outages: list[stored.OutageEntry]) -> str:
-    """Solid where something is sure to be down and is seen to come back."""
+    """Solid where something is down that is seen to come back."""
     if not outages:
         return ""
     return "down" if any(outage["started_in"] for outage in outages) else "open"

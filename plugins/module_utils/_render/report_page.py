@@ -19,6 +19,7 @@ _TONES = {
     "untouched": "idle",
 }
 """Any other state is trouble."""
+_UNFOLDED_HOSTS = 30
 _TICKS = 6
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 _LONGEST_PAUSE = 0.1
@@ -163,6 +164,39 @@ def _troubles(hosts: Sequence[Host]) -> list[list[Host]]:
     return list(groups.values())
 
 
+def _lanes(hosts: Sequence[Host]) -> list[tuple[Host, list[Host]]]:
+    """A role's rows. In a large role, each batch folds into one row that spans its hosts."""
+    if len(hosts) <= _UNFOLDED_HOSTS:
+        return [(host, []) for host in hosts]
+    batches: dict[object, list[Host]] = {}
+    for host in hosts:
+        batches.setdefault(host["batch"] or host["state"], []).append(host)
+    return [(_spanning(batch), batch) if len(batch) > 1 else (batch[0], []) for batch in batches.values()]
+
+
+def _spanning(hosts: Sequence[Host]) -> Host:
+    spans: dict[str, list[_StepEntry]] = {}
+    for step in (step for host in hosts for step in host["steps"]):
+        spans.setdefault(step["id"], []).append(step)
+    states = Counter(host["state"] for host in hosts)
+    worst = min(states, key=lambda state: ("bad", "waiting", "idle", "good").index(tone(state)))
+    return {
+        "name": f"{len(hosts)} hosts from {hosts[0]['name']}",
+        "batch": hosts[0]["batch"],
+        "state": worst,
+        "count": states[worst] if len(states) > 1 else "",
+        "steps": [
+            {"id": name, "started": min(s["started"] for s in steps), "ended": max(s["ended"] for s in steps)}
+            for name, steps in spans.items()
+        ],
+        "downtime_seconds": max(host["downtime_seconds"] for host in hosts),
+    }
+
+
+def _busy(host: Host) -> float:
+    return float(sum(step["ended"] - step["started"] for step in host["steps"]))
+
+
 def report_page(report: Mapping[str, Any]) -> str:
     hosts = report["hosts"]
     roles: dict[str, list[Host]] = {}
@@ -170,6 +204,7 @@ def report_page(report: Mapping[str, Any]) -> str:
         hosts, key=lambda host: host["steps"][0]["started"] if host["steps"] else float("inf")
     ):
         roles.setdefault(host["role"], []).append(host)
+    lanes = {role: _lanes(members) for role, members in roles.items()}
     workflow = WORKFLOWS.get(report["workflow"])
     return page(
         "report",
@@ -177,6 +212,8 @@ def report_page(report: Mapping[str, Any]) -> str:
         title=workflow.title if workflow else report["workflow"],
         states=Counter(host["state"] for host in hosts).most_common(),
         roles=roles,
+        lanes=lanes,
+        busiest=max((_busy(row) for rows in lanes.values() for row, _ in rows), default=0) or 1,
         stages=_stages(hosts),
         troubles=_troubles(hosts),
         longest=max(hosts, key=lambda host: host["downtime_seconds"], default=None),

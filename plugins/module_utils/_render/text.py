@@ -12,7 +12,8 @@ from . import wording
 from .document import Rollouts, Show, plan_document
 from .wording import counted, place, printable, shortened
 
-_WIDTH = 160
+_WIDTH = 140
+_MOST_LINES = 6
 _DETAIL = " " * 8
 _NOTABLE_KEYWORDS = ("delegate_to", "run_once", "ignore_errors", "loop")
 
@@ -22,7 +23,9 @@ def plan_text(
 ) -> str:
     document = plan_document(plan, findings, batches=batches, show=show)
     lines = [line for workflow in document["workflows"] for line in _workflow(workflow)]
-    return "\n".join([*lines, *_findings(document["findings"]), *_summary(document)]) + "\n"
+    for title, differs in (("Differences from TripleO", True), ("Findings", False)):
+        lines += _findings(title, [f for f in document["findings"] if f["differs_from_tripleo"] == differs])
+    return "\n".join([*lines, *_summary(document)]) + "\n"
 
 
 def _line(indent: int, text: str) -> str:
@@ -48,7 +51,7 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
     if not role["steps"]:
         yield "No task runs."
     steps = {step["id"]: step for step in role["steps"]}
-    seen: list[tuple[stored.TaskEntry, str]] = []
+    seen: set[str] = set()
     for stage in role["stages"] if steps else ():
         if stage in steps:
             note = wording.step_note(steps[stage])
@@ -56,19 +59,16 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
         elif stage != wording.RESTART:
             yield from _section(stage, [_line(2, wording.STAGE_NOTES[stage])])
         else:
-            units = [outage["target"] for outage in role["outages"] if outage["started_in"] == stage]
+            units = dict.fromkeys(
+                entry["target"] for entry in role["outages"] if entry["started_in"] == stage
+            )
             yield from _section(
                 stage, (_line(2, f"{unit}: started by Upstep, if it ran before") for unit in units)
             )
-    yield from _section(
-        "Down", (_line(2, f"{down['target']}: {wording.outage(down)}") for down in role["outages"])
-    )
+    down = dict.fromkeys(_line(2, f"{entry['target']}: {wording.outage(entry)}") for entry in role["outages"])
+    yield from _section("Down", down)
     yield from _section("Tasks that do not run", _omissions(role["not_run"]))
     yield from _section("Needs", map(_need, role["needs"]))
-    yield from _section(
-        "Differences from TripleO",
-        (_line(2, f"{found['message']} ({place(found)})") for found in role["differences"]),
-    )
 
 
 def _section(title: str, lines: Iterable[str]) -> list[str]:
@@ -87,39 +87,44 @@ def _batches(rollout: stored.Rollout) -> Iterator[str]:
             yield _line(4 if title else 2, f"batch {number}: {', '.join(hosts)}")
 
 
-def _step(step: stored.StepEntry, seen: list[tuple[stored.TaskEntry, str]]) -> Iterator[str]:
+def _step(step: stored.StepEntry, seen: set[str]) -> Iterator[str]:
+    """``seen`` has the tasks that earlier steps have shown in full."""
     open_blocks: Sequence[stored.BlockEntry] = ()
     for task in step["tasks"]:
         for depth, block in enumerate(task["blocks"]):
             if task["blocks"][: depth + 1] != open_blocks[: depth + 1]:
-                title = block["name"] or f"in {task['service']}"
-                yield from _entry(
-                    depth, block["section"], f"{title} ({place(block)})", _details(block, block["when"])
-                )
+                title = f"{block['name'] or 'in ' + task['service']} ({place(block)})"
+                yield from _entry(depth, block["section"], title, _details(block, block["when"]))
         open_blocks = task["blocks"]
-        earlier = next(
-            (where for other, where in seen if other["line"] == task["line"] and other == task), ""
-        )
-        seen.append((task, f"step {step['number']}"))
         inherited = sum(len(block["when"]) for block in open_blocks)
-        details = [] if earlier else [*_action(task), *_details(task, task["when"][inherited:])]
-        title = f"{task['name']} ({place(task)}){', as before' if earlier else ''}"
-        yield from _entry(len(open_blocks), task["kind"].upper(), title, details)
+        title, details = (
+            f"{task['name']} ({place(task)})",
+            [*_action(task), *_details(task, task["when"][inherited:])],
+        )
+        if repr(task) in seen:
+            title, details = f"{title}, as before", []
+        seen.add(repr(task))
+        label = "(never)" if "never" in task["tags"] else task["kind"].upper()
+        yield from _entry(len(open_blocks), label, title, details)
 
 
 def _entry(depth: int, label: str, title: str, details: Iterable[str]) -> Iterator[str]:
     margin = "  " + "| " * depth
     yield f"{margin}{label:{len(_DETAIL)}}{printable(title)}"
-    yield from (f"{margin}{_DETAIL}{printable(detail)}" for detail in details)
+    yield from (margin + _DETAIL + _line(len(text) - len(text.lstrip(" ")), text) for text in details)
 
 
 def _action(task: stored.TaskEntry) -> Iterator[str]:
-    call = wording.call(task)
-    yield shortened(call, _WIDTH)
-    if task["effects"] and (len(call) > _WIDTH or "{{" in call):
-        yield f"effect: {wording.effects(task)}"
     if "never" in task["tags"]:
-        yield f"only with --tags: {', '.join(task['tags'])}"
+        yield f"runs only with --tags {' or '.join(task['tags'])}"
+        return
+    lines = wording.call(task, width=_WIDTH)
+    shown = lines if len(lines) <= _MOST_LINES + 1 else lines[:_MOST_LINES]
+    yield from shown
+    if shown is not lines:
+        yield f"  ... {len(lines) - len(shown)} more lines"
+    if any(entry["target"].rpartition(" ")[2] not in " ".join(shown) for entry in task["effects"]):
+        yield f"effect: {wording.effects(task)}"
 
 
 def _details(entry: stored.TaskEntry | stored.BlockEntry, when: Sequence[str | bool]) -> Iterator[str]:
@@ -139,7 +144,7 @@ def _details(entry: stored.TaskEntry | stored.BlockEntry, when: Sequence[str | b
 def _omissions(omissions: Iterable[stored.OmissionEntry]) -> Iterator[str]:
     for task in omissions:
         yield _line(2, f"{task['name']} ({place(task)})")
-        yield _line(4, f"{task['reason']}, in {task['key']}: {task['detail']}")
+        yield _line(4, f"{task['reason']}, in {task['key']} of {task['service']}: {task['detail']}")
 
 
 def _need(need: stored.NeedEntry) -> str:
@@ -147,10 +152,10 @@ def _need(need: stored.NeedEntry) -> str:
     return _line(2, f"{need['kind']} {need['name']}, {wording.provider(need)} ({users})")
 
 
-def _findings(findings: Sequence[stored.FindingEntry]) -> Iterator[str]:
+def _findings(title: str, findings: Sequence[stored.FindingEntry]) -> Iterator[str]:
     if not findings:
         return
-    yield from _heading("Findings", "=")
+    yield from _heading(title, "=")
     for group in wording.by_rule(findings):
         first = group[0]
         yield ""

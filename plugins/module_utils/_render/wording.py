@@ -60,11 +60,15 @@ def some(names: Sequence[str], limit: int) -> str:
     return ", ".join(names[:limit]) + (f" and {more} more" if more > 0 else "")
 
 
-def call(task: stored.TaskEntry) -> str:
-    """The module with its arguments, on one line."""
-    pairs = (f"{key}={literal(value)}" for key, value in task["arguments"].items())
-    arguments = " ".join(filter(None, [str(task["free_form"] or ""), *pairs]))
-    return task["module"].rpartition(".")[2] + (f": {arguments}" if arguments else "")
+def call(task: stored.TaskEntry, *, width: int) -> list[str]:
+    """The module with its arguments: on one line if they fit, or else a line each."""
+    pairs = [f"{key}={literal(value)}" for key, value in task["arguments"].items()]
+    script = [line for line in str(task["free_form"] or "").splitlines() if line.strip()]
+    module, parts = task["module"].rpartition(".")[2], [*script, *pairs]
+    line = f"{module}: {' '.join(parts)}" if parts else module
+    if len(script) < 2 and (len(line) <= width or len(parts) == 1):
+        return [shortened(line, width)]
+    return [f"{module}:", *(f"  {shortened(part, width)}" for part in parts)]
 
 
 def condition(clauses: Sequence[str | bool]) -> str:
@@ -92,15 +96,14 @@ def _effect(entry: stored.EffectEntry) -> str:
 
 
 def outage(entry: stored.OutageEntry) -> str:
-    if entry["started_in"]:
-        end = f"until {entry['started_in']}"
-    else:
-        end = (
-            "for good: it is disabled or removed"
-            if entry["stays_down"]
-            else "and no task is seen to start it"
-        )
-    return f"from {entry['stopped_in']} {end}"
+    first, last = entry["stopped_in"], entry["started_in"]
+    if last == first:
+        return f"within {first}"
+    if last:
+        return f"from {first} until {last}"
+    return f"from {first}; " + (
+        "it is disabled or removed" if entry["stays_down"] else "no task is seen to start it"
+    )
 
 
 def step_note(step: stored.StepEntry) -> str:
