@@ -10,6 +10,8 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._errors import UpstepError
 from ..module_utils._nova import commands, database, preflight
 from ..module_utils._nova.verdict import Verdict
+from ..plugin_utils._nova_options import check_options
+from ..plugin_utils._run.variables import Variables
 
 _CHECKS: dict[str, Callable[..., Verdict]] = {
     "host": preflight.check_host,
@@ -30,6 +32,8 @@ class ActionModule(ActionBase):
             {"check": {"required": True, "choices": list(_CHECKS)}, "facts": {"type": "dict", "required": True}}
         )
         try:
+            if options["check"] == "host":
+                check_options(Variables(self._templar, task_vars or {}))
             verdict = _CHECKS[options["check"]](**options["facts"])
         except UpstepError as error:
             verdict = Verdict([str(error)])

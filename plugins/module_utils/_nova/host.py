@@ -33,14 +33,15 @@ def describe(
     possible = {**_UNIT_KINDS, f"{api_unit.removesuffix('.service')}.service": "api"}
     units = {unit: kind for kind in KINDS for unit in possible if possible[unit] == kind and unit in running}
     present = {f"nova_{kind}" for kind in units.values()}.union(role_services)
-    running_kinds = {kind for unit, kind in units.items() if running[unit]}
+    kinds = [kind for kind in KINDS if f"nova_{kind}" in present]
     containers = [f"nova_{kind}" for kind in KINDS if _CONTAINER_UNIT.format(kind) in units]
     default_prefix = ["podman", "exec", "-i", "-u", "root", containers[0]] if containers else []
     return {
-        "kinds": [kind for kind in KINDS if f"nova_{kind}" in present],
-        "units": list(units),
+        "kinds": kinds,
+        # An API sends no heartbeat.
+        "binaries": [f"nova-{kind}" for kind in kinds if kind != "api"],
+        "units": units,
         "running_units": [unit for unit in units if running[unit]],
-        "stopped_kinds": sorted(set(units.values()) - running_kinds),
         "prefix": shlex.split(prefix) or default_prefix,
         # Such a container holds the old code until converge has replaced it.
         "in_service_container": bool(containers) and not prefix.strip(),

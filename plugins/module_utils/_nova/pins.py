@@ -31,7 +31,7 @@ def check(
                 verdict.refuse(
                     "The compute RPC pin is empty, so new services would send messages that old computes "
                     "reject.",
-                    fix=f"Use auto ({_SOURCES}), or set upstep_nova_accept_empty_pin if no old compute "
+                    fix=f"Use auto ({_SOURCES}), or add pin-empty to upstep_accept if no old compute "
                     "will be running.",
                     accepted=accept_empty,
                 )

@@ -26,7 +26,7 @@ def check_host(
             fix=HOW_TO_REACH,
             accepted=host["interrupted"],
         )
-    if upgrading and syncs and "conductor" in host["kinds"] and host["in_service_container"]:
+    if upgrading and syncs and _is_control(host) and host["in_service_container"]:
         verdict.refuse(
             "The database steps need the new nova-manage, but until converge this host's containers hold "
             "the old one.",
@@ -69,25 +69,36 @@ def check_fleet(
 
 
 def check_installed(
-    *, host: Facts, fleet: Facts, pins: Sequence[str], target: str, syncs: bool, accept_gap: bool
+    *,
+    host: Facts,
+    fleet: Facts,
+    target: str,
+    syncs: bool,
+    started: bool,
+    accept_gap: bool,
+    accept_empty_pin: bool,
 ) -> Verdict:
-    """The last chance to stop before the schema changes or the new code starts."""
+    """Before the schema changes, and again once the services have `started` on what converge left."""
     verdict = Verdict()
     code = host["code"]
-    must_be_new = syncs and "conductor" in host["kinds"]
+    # Until then, converge may still bring the new code.
+    must_be_new = started or (syncs and _is_control(host))
     if "error" in code:
         verdict.refuse(
-            f"Cannot ask the new nova about itself:\n{code['error']}\n",
-            fix=HOW_TO_REACH,
-            accepted=not must_be_new,
+            f"Cannot ask the new nova about itself:\n{code['error']}\n", fix=HOW_TO_REACH, accepted=not must_be_new
         )
         return verdict
-    if target and releases.find(code["release"]) != releases.named(target):
+    if must_be_new and target and releases.find(code["release"]) != releases.named(target):
         verdict.refuse(
-            f"After the steps this host has nova {code['release']}, not {releases.named(target)}.",
-            fix="Have a step install the new nova, or set upstep_nova_db_sync to false if converge does "
-            "that and syncs the databases.",
-            accepted=not must_be_new,
+            f"This host has nova {code['release']}, not {releases.named(target)}.",
+            fix="Install the new nova in a step. If converge does that, have it sync the databases too, "
+            "and set upstep_nova_db_sync to false.",
         )
     verdict += records.check_gap(fleet, code["release"], accept=accept_gap)
-    return verdict + pin_rules.check(pins, host, fleet, upgrading=False, new_code=True, accept_empty=True)
+    return verdict + pin_rules.check(
+        [code["pin"]], host, fleet, upgrading=True, new_code=must_be_new, accept_empty=accept_empty_pin
+    )
+
+
+def _is_control(host: Facts) -> bool:
+    return any(kind != "compute" for kind in host["kinds"])

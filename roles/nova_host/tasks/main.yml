@@ -1,7 +1,8 @@
 ---
-- name: Look for nova's units # noqa: command-instead-of-module (service_facts lists every unit, slowly)
+- name: Look for nova's units
   ansible.builtin.command:
     argv: "{{ __nova_host_show + [nova_host_api_unit] | select | list }}"
+    expand_argument_vars: false
   register: __nova_host_units
   changed_when: false
   check_mode: false

@@ -3,11 +3,11 @@
   run_once: true
   vars:
     __nova_host_grouped: "{{ nova_host_control_groups | select('in', groups) | map('extract', groups) | select | list }}"
-    # Under --limit the run's own conductors would give another answer each time.
+    # In a run over some of the hosts, its own conductors would give another answer each time.
     __nova_host_conductors: >-
-      {{ [] if ansible_limit is defined
-         else ansible_play_hosts | map('extract', hostvars) | selectattr('nova_host_facts.kinds', 'contains', 'conductor')
-              | map(attribute='inventory_hostname') | list }}
+      {{ [] if ansible_limit is defined or upstep_hosts | default('all', true) != 'all'
+         else ansible_play_hosts | map('extract', hostvars) | selectattr('nova_host_facts', 'defined')
+              | selectattr('nova_host_facts.kinds', 'contains', 'conductor') | map(attribute='inventory_hostname') | list }}
   block:
     - name: Choose the control host
       ansible.builtin.set_fact:
@@ -23,9 +23,10 @@
           Fix: set upstep_nova_control_host to the inventory name of a host that runs nova-conductor.
         quiet: true
 
-    - name: Look for the control host's units # noqa: command-instead-of-module
+    - name: Look for the control host's units
       ansible.builtin.command:
         argv: "{{ __nova_host_show }}"
+        expand_argument_vars: false
       delegate_to: "{{ __nova_host_chosen }}"
       register: __nova_host_units_there
       changed_when: false

@@ -9,7 +9,8 @@
     facts:
       host: "{{ nova_host_facts }}"
       fleet: "{{ nova_host_fleet | default({}) }}"
-      pins: "{{ ([nova_preflight_pins] | flatten | map('string')) | list }}"
       target: "{{ nova_preflight_target_release | string }}"
       syncs: "{{ nova_preflight_db_sync | bool }}"
+      started: "{{ __nova_preflight_started | default(false) }}"
       accept_gap: "{{ nova_preflight_accept_gap | bool }}"
+      accept_empty_pin: "{{ nova_preflight_accept_empty_pin | bool }}"

@@ -1,13 +1,11 @@
 ---
 - name: Run nova-status where nova has it, from Ocata on
-  vars:
-    __nova_preflight_asked: "{{ __nova_preflight_nova | default(nova_host_facts.code | combine(nova_host_facts)) }}"
-  when: __nova_preflight_asked.release | default('15') | split('.') | first | int >= 15
+  when: __nova_preflight_nova.release | split('.') | first | int >= 15
   block:
     - name: Run nova-status upgrade check
       ansible.builtin.command:
-        argv: "{{ __nova_preflight_asked.prefix + [nova_preflight_status, 'upgrade', 'check'] }}"
-      delegate_to: "{{ __nova_preflight_on | default(inventory_hostname) }}"
+        argv: "{{ __nova_preflight_nova.prefix + [nova_preflight_status, 'upgrade', 'check'] }}"
+      delegate_to: "{{ __nova_preflight_on }}"
       register: __nova_preflight_checked
       changed_when: false
       failed_when: false

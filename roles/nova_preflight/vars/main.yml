@@ -1,2 +1,4 @@
 ---
-__nova_preflight_hosts: "{{ ansible_play_hosts | map('extract', hostvars, '__nova_preflight_host') | list }}"
+__nova_preflight_hosts: >-
+  {{ ansible_play_hosts | map('extract', hostvars) | selectattr('__nova_preflight_host', 'defined')
+     | map(attribute='__nova_preflight_host') | list }}

@@ -1,0 +1,91 @@
+---
+- name: Look at every host
+  become: "{{ __nova_finalize_become }}"
+  block:
+    - name: Check the variables
+      upstep.openstack.nova_finalize:
+        operation: options
+      register: __nova_finalize_options
+
+    - name: Read the journal
+      ansible.builtin.import_role:
+        name: upstep.openstack.journal
+      vars:
+        journal_workflow: "{{ __nova_finalize_options.workflow | default('upgrade') }}"
+
+    - name: Find nova
+      ansible.builtin.import_role:
+        name: upstep.openstack.nova_host
+      vars:
+        nova_host_probe: "{{ __nova_finalize_options.real | default(false) }}"
+
+    - name: Find static pins, and what an earlier finalize has left to do
+      ansible.builtin.command:
+        argv: >-
+          {{ ['sh', '-s', '--', __nova_finalize_record] + upstep_journal.pin_files
+             + nova_upgrade_levels_paths | default('') | upstep.openstack.listed }}
+        stdin: "{{ lookup('ansible.builtin.file', role_path ~ '/files/leftovers.sh') }}"
+        expand_argument_vars: false
+      register: __nova_finalize_leftovers
+      changed_when: false
+      check_mode: false
+
+    - name: Work out what this host needs
+      upstep.openstack.nova_finalize:
+        operation: survey
+        leftovers: "{{ __nova_finalize_leftovers.stdout }}"
+        record: "{{ __nova_finalize_record }}"
+      register: __nova_finalize_host
+
+- name: Decide, and remove the pins
+  become: "{{ __nova_finalize_become }}"
+  any_errors_fatal: true
+  block:
+    - name: Read nova's service records
+      ansible.builtin.include_role:
+        name: upstep.openstack.nova_host
+        tasks_from: records
+      when: __nova_finalize_options.real
+
+    - name: Refuse unless every host is upgraded # noqa: run-once[task]
+      upstep.openstack.nova_finalize:
+        operation: decide
+      run_once: true
+      register: __nova_finalize_decided
+
+    - name: Check that the credentials reach nova's API # noqa: run-once[task]
+      upstep.openstack.nova_service_info:
+        cloud: "{{ upstep_nova_cloud | default('', true) }}"
+      run_once: true
+      delegate_to: localhost
+      vars:
+        ansible_connection: local
+        ansible_become: false
+        ansible_python_interpreter: "{{ ansible_playbook_python }}"
+      when: __nova_finalize_decided.plan.check_api
+
+    - name: Remove the pins of a host that has work left
+      when: __nova_finalize_host.pins | length > 0 or __nova_finalize_host.pending | length > 0
+      block:
+        # First, so that a run that dies after the edit still knows what to restart.
+        - name: Record the units to restart
+          ansible.builtin.import_tasks: record.yml
+          vars:
+            __nova_finalize_pending: "{{ __nova_finalize_host.pending }}"
+
+        - name: Remove the static pin
+          ansible.builtin.include_role:
+            name: upstep.openstack.nova_upgrade_levels
+          vars:
+            nova_upgrade_levels_state: absent
+            nova_upgrade_levels_options:
+              compute:
+            nova_upgrade_levels_paths: "{{ __nova_finalize_host.pins }}"
+          when: __nova_finalize_host.pins | length > 0
+
+    - name: Hand the order of restarts on to the next plays # noqa: run-once[task]
+      ansible.builtin.set_fact:
+        __upstep_finalize: "{{ __nova_finalize_decided.plan }}"
+      run_once: true
+      delegate_to: localhost
+      delegate_facts: true
