@@ -122,6 +122,7 @@ class _Builder:
                 top.height = max(top.height, height)
                 weight += size
             else:
+                document_start = event
                 continue
             if weight > MAX_VALUES:
                 expanded = "with its aliases expanded, " if self.anchors else ""
@@ -132,7 +133,9 @@ class _Builder:
                 top.value.append(value)
             elif value is not None:
                 _refuse_title(self.text)
-                raise self.refuse(event, "the file holds more than one YAML document", "remove the --- above")
+                raise self.refuse(
+                    document_start, "the file holds more than one YAML document", "remove this ---"
+                )
         return documents[0] if documents else None
 
     def scalar(self, event: Any) -> Any:

@@ -148,7 +148,7 @@ def _frames(site: Site, role: Map, keys: Sequence[str]) -> dict[str, _Frame]:
 
 
 def _frame(collected: Lazy, role: Map) -> _Frame:
-    """In a list_concat, the parts written as lists are the aggregator's own, and the rest is the services'."""
+    """Of a list_concat, the parts written as lists are the aggregator's own."""
     parts = [part.settled() for part in collected.concatenated()]
     services_at = next((at for at, part in enumerate(parts) if not isinstance(part.node, list)), 0)
 
