@@ -19,6 +19,10 @@ Installed = Callable[[str, str], bool]
 """Whether the controller has the module, role, filter or test of that kind and name."""
 
 
+class NothingToRun(UpstepError):
+    """The templates are sound, and hold no task of the workflows asked for."""
+
+
 @dataclass(frozen=True)
 class Compilation:
     plan: Plan
@@ -41,7 +45,7 @@ def compile_plan(
     extraction = extract(source, keys=keys, placeholders=placeholders)
     plan = build_plan(extraction, options)
     if not plan.procedures:
-        raise UpstepError(
+        raise NothingToRun(
             f"There is nothing to run: no service has {', '.join(keys)}.",
             origin=Origin(source.services[0]) if len(source.services) == 1 else None,
             fix="Name the templates that hold the tasks, or another workflow. "

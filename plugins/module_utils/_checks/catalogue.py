@@ -2,25 +2,139 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
 
+from .._errors import UpstepError
 from .._plan.model import Plan
-from .finding import Finding
+from .._secrets import mask
+from .finding import Finding, Severity
+from .reading import guess
 from .rule import Context, Installed, Problem, Rule
-from .rules import pin_empty
 
-RULES: tuple[Rule, ...] = (pin_empty.RULE,)
+# Named one by one, since Ansible gives a module only the files that it imports.
+from .rules import (
+    blank_endpoint,
+    check_undone,
+    db_sync_every_host,
+    every_step,
+    ini_creates_file,
+    ini_multi_value,
+    invalid_jinja,
+    invalid_register,
+    invalid_task,
+    legacy_syntax,
+    missing_parameter,
+    misspelt_step_tag,
+    mixed_step_styles,
+    never_true,
+    no_step,
+    not_installed,
+    not_repeatable,
+    pin_empty,
+    pin_never_removed,
+    pin_unknown,
+    read_before_set,
+    register_other_step,
+    repeated_key,
+    result_before_step,
+    step_out_of_range,
+    step_type,
+    stop_without_start,
+    text_as_condition,
+    undefined_variable,
+    unknown_filter,
+    unknown_function,
+    unknown_module,
+    unknown_role,
+    unused_replacement,
+    update_before_stop,
+)
+
+RULES = {
+    rule.id: rule
+    for rule in (
+        blank_endpoint.RULE,
+        check_undone.RULE,
+        db_sync_every_host.RULE,
+        every_step.RULE,
+        ini_creates_file.RULE,
+        ini_multi_value.RULE,
+        invalid_jinja.RULE,
+        invalid_register.RULE,
+        invalid_task.RULE,
+        legacy_syntax.RULE,
+        missing_parameter.RULE,
+        misspelt_step_tag.RULE,
+        mixed_step_styles.RULE,
+        never_true.RULE,
+        no_step.RULE,
+        not_installed.RULE,
+        not_repeatable.RULE,
+        pin_empty.RULE,
+        pin_never_removed.RULE,
+        pin_unknown.RULE,
+        read_before_set.RULE,
+        register_other_step.RULE,
+        repeated_key.RULE,
+        result_before_step.RULE,
+        step_out_of_range.RULE,
+        step_type.RULE,
+        stop_without_start.RULE,
+        text_as_condition.RULE,
+        undefined_variable.RULE,
+        unknown_filter.RULE,
+        unknown_function.RULE,
+        unknown_module.RULE,
+        unknown_role.RULE,
+        unused_replacement.RULE,
+        update_before_stop.RULE,
+    )
+}
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 
 
-def check(plan: Plan, *, accept: Iterable[str] = (), installed: Installed | None = None) -> list[Finding]:
-    accepted = set(accept)
-    context = Context(plan, installed)
-    places: dict[tuple[Rule, Problem], set[tuple[str, str]]] = {}
+def check(plan: Plan, *, accept: Collection[str] = (), installed: Installed | None = None) -> list[Finding]:
+    """The findings, worst first. One that recurs in several roles or workflows is given once."""
+    refuse_unknown_rules(accept)
+    context = Context(plan, cache(installed) if installed else None)
+    findings: dict[object, Finding] = {}
     for procedure in plan.procedures:
-        for rule in RULES:
+        place = (procedure.workflow.name, procedure.role.name)
+        for rule in RULES.values():
             for problem in rule.find(procedure, context):
-                places.setdefault((rule, problem), set()).add((procedure.workflow.name, procedure.role.name))
-    return [
-        Finding(rule.id, rule.severity, p.origin, p.message, p.fix, frozenset(where), rule.id in accepted)
-        for (rule, p), where in places.items()
-    ]
+                key = (rule.id, problem.mild, problem.subject or (problem.origin, problem.message))
+                first = findings.get(key) or _finding(rule, problem, accepted=rule.id in accept)
+                findings[key] = replace(first, places=first.places | {place})
+    return sorted(findings.values(), key=rank)
+
+
+def rank(finding: Finding) -> tuple[object, ...]:
+    return SEVERITIES.index(finding.severity), finding.rule, finding.origin, finding.message
+
+
+def refuse_unknown_rules(names: Collection[str]) -> None:
+    for name in names:
+        if name not in RULES:
+            raise UpstepError(
+                f"There is no rule '{name}' to accept.",
+                fix=guess(name, RULES).strip() or f"Choose among {', '.join(RULES)}.",
+            )
+
+
+def _finding(rule: Rule, problem: Problem, *, accepted: bool) -> Finding:
+    severity = SEVERITIES[SEVERITIES.index(rule.severity) + problem.mild]
+    return Finding(
+        rule.id,
+        severity,
+        problem.origin,
+        _printable(problem.message),
+        _printable(problem.fix),
+        accepted=accepted,
+    )
+
+
+def _printable(text: str) -> str:
+    """Templates' text holds no secret and sends no control codes to a terminal."""
+    return "".join(char if char.isprintable() else " " for char in mask(text))

@@ -19,6 +19,7 @@ class Context:
 
     plan: Plan
     installed: Installed | None
+    """None where the controller cannot be asked."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Problem:
     origin: Origin
     message: str
     fix: str
+    mild: bool = False
+    """This instance is one grade below its rule's severity."""
+    subject: str = ""
+    """Problems of a rule with one subject are one finding, at the first place."""
 
 
 @dataclass(frozen=True)

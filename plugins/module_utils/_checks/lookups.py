@@ -1,0 +1,40 @@
+"""Sort what the tasks take from outside into what is unknown and what is merely not installed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._plan.catalogue import MOVED_MODULES, full_name
+from .._plan.model import Need, Procedure
+from .reading import guess, is_dormant, named
+from .rule import Context, Problem
+
+_MOVED = frozenset(map(full_name, MOVED_MODULES))
+
+
+def is_known(need: Need) -> bool:
+    """Whether something is known to supply it. A near miss of a collection's module is a typing error."""
+    collection, _, name = need.name.rpartition(".")
+    if need.kind != "module" or need.name in _MOVED:
+        return bool(need.provider)
+    siblings = [short for short, home in MOVED_MODULES.items() if home == collection]
+    return bool(need.provider) and not guess(name, siblings, cutoff=0.87)
+
+
+def unknown(
+    procedure: Procedure, context: Context, kind: str, known: frozenset[str], where: str
+) -> Iterator[Problem]:
+    for need in procedure.needs:
+        if (
+            need.kind == kind
+            and not is_known(need)
+            and not (context.installed and context.installed(kind, need.name))
+        ):
+            for user in need.users:
+                yield Problem(
+                    user.task.origin,
+                    f"{named(user.task)} uses the {kind} {need.name}, which neither Ansible nor TripleO has.",
+                    guess(need.name.rpartition(".")[2], known)
+                    + f"If it is your own, {where}, or accept this rule.",
+                    mild=is_dormant(user) and not need.to_parse,
+                )

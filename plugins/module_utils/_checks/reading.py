@@ -1,0 +1,106 @@
+"""Ways of looking at a procedure's tasks that several rules share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+from jinja2 import nodes
+
+from .._extraction import Notice, NoticeKind
+from .._plan.conditions import is_switched_off
+from .._plan.jinja import descendants, parse_expression
+from .._plan.logic import leaves, parse_logic
+from .._plan.model import Clause, Lineage, Occurrence, Procedure, Step, Task, TaskList
+from .._plan.placement import EVERY_STEP_TAGS, has_step_condition, tagged_steps
+
+_COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
+_LONGEST_QUOTE = 100
+
+
+def quoted(text: object) -> str:
+    """A user's text on one short line."""
+    line = " ".join(str(text).split())
+    return f"'{line[:_LONGEST_QUOTE]}...'" if len(line) > _LONGEST_QUOTE else f"'{line}'"
+
+
+def named(task: Task) -> str:
+    return quoted(task.label)
+
+
+def guess(name: str, known: Iterable[str], cutoff: float = 0.75) -> str:
+    """A sentence that offers the nearest known name, if any is near."""
+    return "".join(f"Did you mean {near}? " for near in get_close_matches(name, sorted(known), 1, cutoff))
+
+
+def written(procedure: Procedure) -> Iterator[Lineage]:
+    """Every task and block, once, whether or not it runs."""
+    for tasks in procedure.lists:
+        yield from tasks.walk()
+
+
+def leaf_tasks(tasks: TaskList) -> Iterator[Lineage]:
+    return (lineage for lineage in tasks.walk() if not lineage.task.sections)
+
+
+def running(procedure: Procedure) -> Iterator[tuple[Step, Occurrence]]:
+    """What runs, in order: not the tasks that are kept only for their skipped result."""
+    return ((step, found) for step, found in procedure.occurrences() if False not in found.residue)
+
+
+def is_off(lineage: Lineage) -> bool:
+    return any(map(is_switched_off, lineage.when))
+
+
+def is_dormant(lineage: Lineage) -> bool:
+    """An ordinary run does not reach it, so that a fault in it cannot fail that run."""
+    return "never" in lineage.tags or is_off(lineage)
+
+
+def has_step(lineage: Lineage) -> bool:
+    return has_step_condition(lineage) or bool(tagged_steps(lineage.tags) or lineage.tags & EVERY_STEP_TAGS)
+
+
+def notices(procedure: Procedure, kind: NoticeKind) -> Iterator[tuple[Notice, Lineage | None]]:
+    """What the template layers noticed, each with its task if it has one."""
+    yield from ((notice, None) for notice in procedure.role.notices if notice.kind == kind)
+    for lineage in written(procedure):
+        yield from ((notice, lineage) for notice in lineage.task.notices if notice.kind == kind)
+
+
+def terms(when: Iterable[Clause]) -> Iterator[str]:
+    """The parts of conditions between and, or and not, in the order in which Ansible reads them."""
+    for clause in when:
+        if isinstance(clause, str):
+            yield from leaves(parse_logic(clause))
+
+
+def term_nodes(term: str) -> Iterator[nodes.Node]:
+    node = parse_expression(term)
+    return descendants(node) if node else iter(())
+
+
+def reads_result(texts: Iterable[str], variable: str) -> bool:
+    """Whether Jinja2 takes from ``variable`` a part that the result of a skipped task lacks."""
+    part = re.compile(rf"""\b{re.escape(variable)}\s*(?:\.|\[\s*['"])(?!changed\b|skip|get\b)\w""")
+    return any(map(part.search, texts))
+
+
+def script(task: Task) -> str:
+    """A task's command without comments and continuations."""
+    return _COMMENT.sub("", task.command.replace("\\\n", " "))
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("1", "on", "true", "yes")
+
+
+def keyword(lineage: Lineage, name: str) -> object:
+    """The task's own value of a keyword, or that of the nearest block."""
+    return next((task.keywords[name] for task in reversed(lineage.chain) if name in task.keywords), None)
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it holds the stand-in for a parameter that has no value, which has a finding of its own."""
+    return "<missing " in text

@@ -1,0 +1,56 @@
+"""A change to a shared database that is not kept to one host."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..._plan.jinja import strings
+from ..._plan.model import Occurrence, Procedure
+from ..._plan.variables import facts_set
+from ..._plan.workflows import BATCHED_LISTS
+from ..reading import is_true, keyword, named, running, script
+from ..rule import Context, Problem, Rule
+
+_SYNC = re.compile(
+    r"""(?:manage(?:\.py)?|alembic)\b[^;&|\n]*?\s
+        (?:(?:api_)?(?:db|database)[\s_-]+(?:sync|upgrade|migrate|expand|contract)|upgrade\s+(?:heads?|--expand|--contract)|migrate|online_data_migrations)(?![\w-])
+    |\w-db-?sync\b|\b(?:gnocchi|ceilometer)-upgrade\b""",
+    re.VERBOSE,
+)
+_ONE_HOST = re.compile(
+    r"bootstrap|primary|master|leader|first|\[0\]|(?:hostname\w*|fqdn|nodename)\W*(?:\|\s*\w+\s*)*==|==\s*\S*(?:hostname|fqdn|nodename)"
+)
+
+
+def _is_guarded(found: Occurrence, procedure: Procedure) -> bool:
+    """By its condition, by the facts that its condition reads, or by the script itself."""
+    conditions = list(strings(found.residue))
+    facts = [
+        facts_set(use.setter.task).get(use.variable)
+        for use in procedure.uses
+        if use.setter and use.reader.task is found.task and any(use.variable in text for text in conditions)
+    ]
+    return "bootstrap" in script(found.task) or any(map(_ONE_HOST.search, [*conditions, *strings(facts)]))
+
+
+def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
+    if procedure.workflow.external:
+        return
+    for step, found in running(procedure):
+        if step.bootstrap_only or not _SYNC.search(script(found.task)) or _is_guarded(found, procedure):
+            continue
+        if not is_true(keyword(found, "run_once")):
+            where = "on every host"
+        elif procedure.strategy == "rolling" or step.key in BATCHED_LISTS:
+            where = "once per batch, since run_once holds only within a batch"
+        else:
+            continue
+        yield Problem(
+            found.task.origin,
+            f"{named(found.task)} changes a shared database {where}.",
+            "Add the condition is_bootstrap_node|bool.",
+        )
+
+
+RULE = Rule("db-sync-every-host", "warning", find)
