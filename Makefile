@@ -46,8 +46,10 @@ test-nova: setup-lab ## Upgrade a real nova under load
 	lab/nova/build.sh
 	molecule test -s nova
 
-test-awx: setup-lab ## Run the AWX workflow's jobs in an execution environment
-	pytest tests/awx/workflow
+test-awx: setup-lab dist ## Run the AWX workflow's jobs in an execution environment
+	@scripts/venv.sh .venvs/oldest run python3.10
+	lab/awx/build.sh dist/upstep-openstack-*.tar.gz
+	pytest -v --exitfirst tests/awx/test_document.py tests/awx/workflow
 
 lint: dist ## Run the linters and the collection's checks
 	@scripts/venv.sh .venvs/newest run python3.13

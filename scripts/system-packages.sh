@@ -33,6 +33,10 @@ fi
 
 sudo=()
 ((EUID == 0)) || sudo=(sudo)
+if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+  echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+  exit 1
+fi
 echo "Installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}" >&2
 # One unreachable source of many fails the update; the install says whether it mattered.
 "${sudo[@]}" apt-get update -qq || true

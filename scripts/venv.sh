@@ -23,6 +23,7 @@ inputs=$({ cat pyproject.toml requirements.lock && echo "$group $PWD"; } | sha25
 [[ $inputs != "$(cat "$venv/.inputs" 2>/dev/null)" ]] || exit 0
 
 echo "Installing Python packages in $venv." >&2
+export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-${UV_INDEX_URL:-$(scripts/pip-index.sh)}}
 "$uv" pip install --quiet --python "$venv/bin/python" --constraint requirements.lock --group "$group" --editable .
 # Where Python may not write bytecode, each of the tests' many Ansible runs would spend seconds compiling.
 "$venv/bin/python" -W ignore -m compileall -qq -j0 -x '/(ansible_collections|ansible_test|tests|mypyc?)/' "$venv/lib" || true

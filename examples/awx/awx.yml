@@ -152,7 +152,7 @@ job_templates:
     playbook: finalize.yml
     related:
       credentials: [*credential]
-      survey_spec: {name: Finalize, description: "", spec: [*id, *take_over]}
+      survey_spec: {name: Finalize, description: "", spec: [*id, *batch]}
 
 workflow_job_templates:
   - natural_key: &rollout {type: workflow_job_template, name: Upstep rolling upgrade, organization: *organization}

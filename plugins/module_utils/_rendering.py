@@ -9,7 +9,7 @@ from pathlib import Path
 from ._checks.finding import Finding
 from ._compiler import Compilation
 from ._render import writing
-from ._render.playbook import workflow_files
+from ._render.playbook import workflow_files, workflow_of
 
 # A blank is the fault of the site's environment, not of the templates, and the other workflows are sound.
 _REFUSES_ITS_WORKFLOW_ONLY = "blank-endpoint"
@@ -44,7 +44,7 @@ def render(
         files |= workflow_files(plan, workflow, None if vault else compilation.secrets.values)
 
     def keep(name: str) -> bool:
-        workflow = Path(name).parts[0].removesuffix(".yml")
+        workflow = workflow_of(name)
         return workflow in refused or workflow not in asked
 
     changes = writing.changes(dest, files, keep=keep) if workflows else []

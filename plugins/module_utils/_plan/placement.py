@@ -33,6 +33,26 @@ def has_step_condition(lineage: Lineage) -> bool:
     return any(map(tests_step, lineage.when))
 
 
+def order_note(tasks: TaskList) -> str:
+    """How Queens and Rocky ordered a step of this list otherwise; empty if they did not."""
+    if tasks.key != "upgrade_tasks" or not tasks.has_step_conditions:
+        return ""
+    moved = set()
+    for step in tasks.steps:
+        keys = [min(_steps_in(placed.task), default=-1) for placed in step.tasks]
+        moved |= {placed.task for index, placed in enumerate(step.tasks) if keys[index] < max(keys[: index + 1])}
+    return (
+        f"{len(moved)} task(s) or block(s) of {tasks.key} have no single step, and run in place. "
+        "In Queens and Rocky, TripleO ran them first in each step."
+        if moved
+        else ""
+    )
+
+
+def _steps_in(task: Task) -> set[int]:
+    return named_steps(task.when)[0] or tagged_steps(task.tags)
+
+
 def place(key: str, tasks: Sequence[Task], rules: Rules, collapsed: Iterable[Omission] = ()) -> TaskList:
     placer = _Placer(key, tasks, rules)
     steps = tuple(step for step in placer.steps() if step.tasks)

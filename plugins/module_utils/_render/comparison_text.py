@@ -9,8 +9,10 @@ from itertools import groupby
 
 from .comparison import Change, FieldChange
 from .wording import literal, place, printable
+from .yaml_text import dump
 
 _DETAIL = " " * 11
+_ONE_LINE = 80
 
 
 def comparison_text(changes: Sequence[Change]) -> str:
@@ -51,14 +53,25 @@ def _details(change: Change) -> Iterator[str]:
 
 
 def _field(changed: FieldChange) -> Iterator[str]:
-    old, new = ("(none)" if value is None else literal(value) for value in (changed["old"], changed["new"]))
+    values = changed["old"], changed["new"]
+    old, new = ("(none)" if value is None else literal(value) for value in values)
     if printable(old) == printable(new):
         # They differ in type or in white space alone.
-        old, new = repr(changed["old"]), repr(changed["new"])
-    if "\n" not in old + new and len(old + new) < 80:
-        yield printable(f"{changed['field']}: {old} -> {new}")
+        old, new = map(repr, values)
+    elif "\n" in old + new or len(old + new) > _ONE_LINE:
+        yield printable(f"{changed['field']}:")
+        yield from _line_changes(*map(_lines, values))
         return
-    yield printable(f"{changed['field']}:")
-    for line in list(unified_diff(old.splitlines(), new.splitlines(), n=1, lineterm=""))[2:]:
-        margin = " " * (len(line[1:]) - len(line[1:].lstrip()))
-        yield "  ..." if line.startswith("@@") else f"  {line[0]} {margin}{printable(line[1:])}"
+    yield printable(f"{changed['field']}: {old} -> {new}")
+
+
+def _lines(value: object) -> list[str]:
+    text = dump(value) if isinstance(value, (dict, list)) else literal(value)
+    return [] if value is None else text.splitlines()
+
+
+def _line_changes(old: list[str], new: list[str]) -> Iterator[str]:
+    after_header = list(unified_diff(old, new, n=1, lineterm=""))[3:]
+    for sign, text in ((line[0], line[1:]) for line in after_header):
+        margin = " " * (len(text) - len(text.lstrip()))
+        yield "  ..." if sign == "@" else f"  {sign} {margin}{printable(text)}"

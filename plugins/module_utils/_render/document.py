@@ -10,6 +10,7 @@ from .._checks.finding import Finding
 from .._plan.build import after_converge
 from .._plan.digest import plan_digest, procedure_digest
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
+from .._plan.placement import order_note
 from .._plan.workflows import CONVERGE
 from .._secrets import mask
 from . import document_format as stored
@@ -22,6 +23,7 @@ Show = Callable[[Any], Any]
 """Turns the markers of hidden values into what the reader may see."""
 DIFFERENCE_RULES = ("register-other-step", "step-out-of-range")
 """The rules that announce where Upstep follows the author, and TripleO would not."""
+_FREE_FIELDS = ("arguments", "keywords", "variables", "value")
 
 
 def plan_document(
@@ -48,11 +50,20 @@ def plan_document(
         "needs": _needs(need for part in plan.procedures for need in part.needs),
         "findings": [_finding(finding) for finding in findings],
     }
-    shown = show(document)
-    shown["shows_secrets"] = show is not mask and shown != mask(document)
+    shown = _shown(document, show)
+    shown["shows_secrets"] = show is not mask and shown != _shown(document, mask)
     # YAML has values that JSON lacks, such as .inf and keys that are numbers.
     plain: stored.Document = json.loads(json.dumps(shown, default=str), parse_constant=str)
     return plain
+
+
+def _shown(value: Any, show: Show) -> Any:
+    """A hidden value may be a number or a map. Where the format wants text, it becomes text."""
+    if isinstance(value, dict):
+        return {key: show(item) if key in _FREE_FIELDS else _shown(item, show) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_shown(item, show) for item in value]
+    return str(show(value)) if isinstance(value, str) else value
 
 
 def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEntry:
@@ -80,6 +91,7 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEn
         "stages": _stages(steps, workflow.post_list),
         "steps": steps,
         "outages": outages(steps, restarts=bool(workflow.post_list)),
+        "notes": list(filter(None, map(order_note, procedure.lists))),
         "not_run": [
             {
                 "name": task.label,

@@ -112,6 +112,7 @@ class RoleEntry(TypedDict):
     stages: list[str]
     steps: list[StepEntry]
     outages: list[OutageEntry]
+    notes: list[str]
     not_run: list[OmissionEntry]
     needs: list[NeedEntry]
 
@@ -125,7 +126,7 @@ class WorkflowEntry(TypedDict):
 
 class FindingEntry(Place):
     rule: str
-    severity: str
+    severity: Literal["error", "warning", "note"]
     message: str
     fix: str
     accepted: bool

@@ -12,9 +12,10 @@ from .._plan.reading import flattened
 from .document_format import EffectEntry, Kind
 
 RESTART = "restart"
-_READING = frozenset(
-    """assert debug fail find getent include_vars meta package_facts pause ping service_facts set_fact setup
-    slurp stat wait_for wait_for_connection pacemaker_is_active""".split()
+_READING = (
+    *("assert", "debug", "fail", "include_vars", "meta", "pause", "set_fact"),
+    *("find", "getent", "package_facts", "service_facts", "setup", "slurp", "stat"),
+    *("ping", "wait_for", "wait_for_connection", "pacemaker_is_active"),
 )
 _CLUSTER_STATES = {"offline": "stop", "online": "start", "restart": "restart"}
 _RESOURCE_STATES = {"disable": "stop", "enable": "start", "restart": "restart", "delete": "remove"}
@@ -28,7 +29,8 @@ _CLUSTER = "Pacemaker"
 _NAME = r"(?:\{\{[^{}]*\}\}|\w[\w.-]*)"
 _COMMANDS = re.compile(
     rf"""^[ \t]*(?:pcs\ +cluster\ +(?P<cluster>stop|start)\b
-    | (?:pcs\ +resource\ +(?P<resource>disable|enable|restart)|(?:docker|podman)\ +(?P<container>stop|start|restart))
+    | (?:pcs\ +resource\ +(?P<resource>disable|enable|restart)
+        | (?:docker|podman)\ +(?P<container>stop|start|restart))
     \ +["']?(?P<name>{_NAME}))""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from .document_format import EffectEntry, OutageEntry, StepEntry, TaskEntry
 from .impact import RESTART
+from .wording import waking_tags
 
 
 def runs_unasked(task: TaskEntry) -> bool:
     """Whether a run with no --tags and no failure reaches it."""
-    return "never" not in task["tags"] and all(block["section"] != "rescue" for block in task["blocks"])
+    return not waking_tags(task) and all(block["section"] != "rescue" for block in task["blocks"])
 
 
 def _events(steps: Sequence[StepEntry], restarts: bool) -> Iterator[tuple[str, str, EffectEntry | None]]:

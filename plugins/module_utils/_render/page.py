@@ -1,4 +1,4 @@
-"""Fill a template from pages/. Each page is one file that loads nothing, and all that it is given is escaped."""
+"""Fill a template from pages/. A page loads nothing, and all that it is given is escaped."""
 
 from __future__ import annotations
 

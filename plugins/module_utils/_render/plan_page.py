@@ -96,9 +96,9 @@ def _columns(role: stored.RoleEntry) -> Iterator[tuple[str, list[str]]]:
 
 def task_yaml(task: stored.TaskEntry) -> str:
     free_form, arguments = task["free_form"], task["arguments"]
-    action = {task["module"]: arguments or None}
-    if free_form is not None:
-        action = {task["module"]: free_form, **({"args": arguments} if arguments else {})}  # type: ignore[dict-item]
+    action: dict[str, object] = {task["module"]: (arguments or None) if free_form is None else free_form}
+    if free_form is not None and arguments:
+        action["args"] = arguments
     selectors = {key: value for key, value in (("when", task["when"]), ("tags", task["tags"])) if value}
     return dump({**action, **task["keywords"], **selectors})
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._plan.flow import secret_tasks
 from .._plan.model import Plan, Procedure
+from .._plan.placement import order_note
 from .._plan.workflows import Workflow
 from .._secrets import mask
 from .manifest import manifest, steps_in_order
@@ -16,6 +17,7 @@ from .step_file import NOTICE, StepWriter, step_path
 from .writing import File
 from .yaml_text import comment, dump, inert
 
+FINALIZE_PLAYBOOK, FINALIZED = "finalize.yml", "upgrade"
 _WAVE_TITLES = {
     "pre_upgrade_rolling_tasks step 0": "Pre-upgrade rolling tasks",
     "upgrade_batch_tasks step 0": "Batch tasks, step 0",
@@ -39,7 +41,16 @@ def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | N
         for step in writer.procedure.steps:
             path = f"{workflow.name}/{step_path(writer.procedure, step)}"
             files[path] = File(writer.text(step), private=writer.holds_secret(step))
+    if workflow.name == FINALIZED and any(pin.value for part in plan.of(workflow) for pin in part.pins):
+        finalize = {"name": "Finalize", "ansible.builtin.import_playbook": "upstep.openstack.finalize"}
+        header = "".join(map(comment, [NOTICE, "", "Lifts nova's pin, once every compute is upgraded."]))
+        files[FINALIZE_PLAYBOOK] = File(f"---\n{header}\n{dump([finalize])}")
     return files
+
+
+def workflow_of(path: str) -> str:
+    """The workflow to which a rendered file belongs."""
+    return FINALIZED if path == FINALIZE_PLAYBOOK else path.partition("/")[0].removesuffix(".yml")
 
 
 def _schedule(*terms: str) -> str:
@@ -92,6 +103,7 @@ def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[st
         yield f"{procedure.role.name}: hosts {procedure.role.hosts}, {procedure.strategy} by default"
         for step in procedure.steps:
             yield f"  {step.id}: {sum(1 for _ in step.occurrences())} task(s)"
+        yield from (f"  {note}" for note in map(order_note, procedure.lists) if note)
         for need in procedure.needs:
             yield mask(f"  needs the {need.kind} {need.name}") + (
                 f", from {need.provider}" if need.provider else ""

@@ -106,6 +106,9 @@ class StepWriter:
             key: in_conditions(value) if (task.action, key) == ("assert", "that") else in_templates(value)
             for key, value in task.arguments.items()
         }
+        if task.action in ("fail", "assert"):
+            # From 2.19 on, Ansible prints a failure's message in spite of no_log.
+            arguments |= {key: mask(task.arguments[key]) for key in ("msg", "fail_msg") if key in arguments}
         if type(arguments.get("mode")) is int and arguments["mode"] > 0:
             arguments["mode"] = Octal(arguments["mode"])
         if task in self.secret_tasks and task.action in ("include_role", "include_tasks"):

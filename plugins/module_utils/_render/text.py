@@ -49,7 +49,7 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
     if role["rollout"]:
         yield from _section("Batches", _batches(role["rollout"]))
     if not role["steps"]:
-        yield "No task runs."
+        yield "No task of the templates runs here."
     steps = {step["id"]: step for step in role["steps"]}
     seen: set[str] = set()
     for stage in role["stages"] if steps else ():
@@ -67,6 +67,7 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
             )
     down = dict.fromkeys(_line(2, f"{entry['target']}: {wording.outage(entry)}") for entry in role["outages"])
     yield from _section("Down", down)
+    yield from _section("Notes", (_line(2, note) for note in role["notes"]))
     yield from _section("Tasks that do not run", _omissions(role["not_run"]))
     yield from _section("Needs", map(_need, role["needs"]))
 
@@ -104,7 +105,7 @@ def _step(step: stored.StepEntry, seen: set[str]) -> Iterator[str]:
         if repr(task) in seen:
             title, details = f"{title}, as before", []
         seen.add(repr(task))
-        label = "(never)" if "never" in task["tags"] else task["kind"].upper()
+        label = "(never)" if wording.waking_tags(task) else task["kind"].upper()
         yield from _entry(len(open_blocks), label, title, details)
 
 
@@ -115,8 +116,8 @@ def _entry(depth: int, label: str, title: str, details: Iterable[str]) -> Iterat
 
 
 def _action(task: stored.TaskEntry) -> Iterator[str]:
-    if "never" in task["tags"]:
-        yield f"runs only with --tags {' or '.join(task['tags'])}"
+    if tags := wording.waking_tags(task):
+        yield f"runs only with --tags {' or '.join(tags)}"
         return
     lines = wording.call(task, width=_WIDTH)
     shown = lines if len(lines) <= _MOST_LINES + 1 else lines[:_MOST_LINES]

@@ -82,6 +82,13 @@ def parameter_source(used: stored.ParameterEntry) -> str:
     return f"{_SOURCES[used['source']]} {used['file']}:{used['line']}" if used["file"] else "NOT SET"
 
 
+def waking_tags(task: stored.TaskEntry) -> list[str]:
+    """The tags of which --tags must name one for the task to run; none for an ordinary task."""
+    if "never" not in task["tags"] or "always" in task["tags"]:
+        return []
+    return [tag for tag in task["tags"] if tag != "never"] or ["never"]
+
+
 def effects(task: stored.TaskEntry) -> str:
     return ", ".join(map(_effect, task["effects"]))
 

@@ -1,4 +1,4 @@
-"""List the tasks that were added, removed, changed or moved between two plans. The status is 1 if any were."""
+"""List the tasks added, removed, changed or moved between two plans. The status is 1 if any were."""
 
 from __future__ import annotations
 

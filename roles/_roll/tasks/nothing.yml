@@ -1,2 +1,4 @@
 ---
-[]
+# Ansible warns of a file with no task.
+- name: Do nothing
+  ansible.builtin.meta: noop

@@ -9,3 +9,6 @@ upstep_converge_tasks: tasks/converge.yml
 # How many hosts each lockstep role has. A sliced job sees fewer, and refuses to run.
 upstep_expected_hosts:
   Controller: 3
+
+# To drain computes and ask nova itself, set this and add an OpenStack credential to the job templates.
+upstep_nova: false

@@ -1,0 +1,114 @@
+"""What the step files cost to run, against TripleO's two layouts. Exits 1 if a target is missed.
+
+Usage: python benchmarks/steps.py [--hosts N]
+
+The tasks are the Compute role's upgrade_tasks in ../shared/corpus. On both sides every action becomes
+`debug`, and every condition that is not on the step becomes one that holds. Each figure is the processor
+time (user and system) of one ansible-playbook process with its workers.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from support import layouts, releases
+
+ROLE, KEY, STEPS = "Compute", "upgrade_tasks", range(6)
+TARGETS = {"queens": 0.2, "train": 1.0}
+Task = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    tasks_run: Counter[str]
+
+
+def selection(task: Task) -> Task:
+    """What decides whether a task or block runs."""
+    when = [
+        clause if isinstance(clause, bool) or re.search(r"\bstep\b", clause) else "holds"
+        for clause in layouts.clauses(task)
+    ]
+    return {"when": when, "tags": task.get("tags", [])}
+
+
+def harmless(tasks: list[Task]) -> list[Task]:
+    return layouts.map_tasks(tasks, lambda task: {"debug": {"msg": "STEP {{ step }}"}, **selection(task)}, selection)
+
+
+def tripleo_plays(release: str, folder: Path) -> list[Task]:
+    tasks = harmless(releases.heat_lists(release, ROLE)[KEY])
+    if release == "queens":
+        return layouts.looped(folder, ROLE, KEY, layouts.queens_order(tasks), STEPS)
+    return layouts.split(folder, ROLE, KEY, tasks, STEPS)
+
+
+def our_plays(release: str, folder: Path) -> list[Task]:
+    (playbook,) = releases.render(release, folder, "--role", ROLE, "--workflow", "upgrade")
+    manifest = releases.manifest(playbook)
+    includes = []
+    for step in manifest["order"]:
+        if step["key"] == KEY and step["number"] in STEPS:
+            path = folder / "upgrade" / manifest["roles"][0]["steps"][step["id"]]["file"]
+            (block,) = yaml.safe_load(path.read_text())
+            includes.append({"include_tasks": layouts.write(path, [{**block, "block": harmless(block["block"])}])})
+    return [layouts.play(ROLE, includes)]
+
+
+def run(plays: list[Task], folder: Path, hosts: int) -> Cost:
+    variables = {"ansible_connection": "local", "tripleo_role_name": ROLE, "holds": True}
+    group = {"hosts": {f"compute-{number}": {} for number in range(hosts)}, "vars": variables}
+    inventory = layouts.write(folder / "inventory.yml", {ROLE: group})
+    playbook = layouts.write(folder / "play.yml", plays)
+    command = [str(Path(sys.executable).with_name("ansible-playbook")), "-i", inventory, playbook]
+    log = folder / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(log.read_text()[-2000:])
+    return Cost(usage.ru_utime + usage.ru_stime, Counter(re.findall(r'"STEP (\d)"', log.read_text())))
+
+
+def meets_target(release: str, folder: Path, hosts: int) -> bool:
+    ours = run(our_plays(release, folder / "ours"), folder, hosts)
+    theirs = run(tripleo_plays(release, folder / "theirs"), folder, hosts)
+    if not ours.tasks_run or ours.tasks_run != theirs.tasks_run:
+        sys.exit(f"{release}: the two ran different tasks: {ours.tasks_run} and {theirs.tasks_run}")
+    ratio, target = ours.seconds / theirs.seconds, TARGETS[release]
+    print(
+        f"{release}: {ours.tasks_run.total()} tasks run on {hosts} hosts; Upstep {ours.seconds:.1f} s, "
+        f"TripleO's layout {theirs.seconds:.1f} s; ratio {ratio:.2f}, target {target} or less: "
+        + ("met" if ratio <= target else "MISSED"),
+        flush=True,
+    )
+    return ratio <= target
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--hosts", type=int, default=10)
+    hosts = parser.parse_args().hosts
+    if not releases.CORPUS.is_dir():
+        print("Skipped: it needs the TripleO trees in ../shared/corpus.")
+        return 0
+    with tempfile.TemporaryDirectory() as folder:
+        return int(not all([meets_target(release, Path(folder, release), hosts) for release in TARGETS]))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

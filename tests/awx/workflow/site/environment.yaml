@@ -1,0 +1,2 @@
+parameter_defaults:
+  UpgradeLevelNovaCompute: auto

@@ -1,0 +1,5 @@
+- name: Controller
+  tags: [primary, controller]
+  ServicesDefault: [OS::TripleO::Services::NovaController]
+- name: Compute
+  ServicesDefault: [OS::TripleO::Services::NovaCompute]
