@@ -47,7 +47,9 @@ def selection(task: Task) -> Task:
 
 
 def harmless(tasks: list[Task]) -> list[Task]:
-    return layouts.map_tasks(tasks, lambda task: {"debug": {"msg": "STEP {{ step }}"}, **selection(task)}, selection)
+    return layouts.map_tasks(
+        tasks, lambda task: {"debug": {"msg": "STEP {{ step }}"}, **selection(task)}, selection
+    )
 
 
 def tripleo_plays(release: str, folder: Path) -> list[Task]:
@@ -65,7 +67,9 @@ def our_plays(release: str, folder: Path) -> list[Task]:
         if step["key"] == KEY and step["number"] in STEPS:
             path = folder / "upgrade" / manifest["roles"][0]["steps"][step["id"]]["file"]
             (block,) = yaml.safe_load(path.read_text())
-            includes.append({"include_tasks": layouts.write(path, [{**block, "block": harmless(block["block"])}])})
+            includes.append(
+                {"include_tasks": layouts.write(path, [{**block, "block": harmless(block["block"])}])}
+            )
     return [layouts.play(ROLE, includes)]
 
 

@@ -29,7 +29,10 @@ class ActionModule(ActionBase):
     def run(self, tmp: None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
         _, options = self.validate_argument_spec(
-            {"check": {"required": True, "choices": list(_CHECKS)}, "facts": {"type": "dict", "required": True}}
+            {
+                "check": {"required": True, "choices": list(_CHECKS)},
+                "facts": {"type": "dict", "required": True},
+            }
         )
         try:
             if options["check"] == "host":

@@ -26,14 +26,19 @@ class ActionModule(OperationAction):
     def operation_options(self) -> dict[str, Any]:
         check_options(self.variables)
         forwarded = self.variables.text("upstep_workflow") == "fast_forward"
-        return {"real": self.variables.flag("upstep_nova"), "workflow": "fast_forward" if forwarded else "upgrade"}
+        return {
+            "real": self.variables.flag("upstep_nova"),
+            "workflow": "fast_forward" if forwarded else "upgrade",
+        }
 
     def operation_survey(self, leftovers: str, record: str) -> dict[str, Any]:
         variables = self.variables
         journal, host = variables.get("upstep_journal"), variables.get("nova_host_facts")
         stored, *pins = leftovers.split("\n")
         role = journal["role"]
-        pending = restarts.pending_units(stored, host, upgrade_id=journal["id"], pinned=bool(pins), path=record)
+        pending = restarts.pending_units(
+            stored, host, upgrade_id=journal["id"], pinned=bool(pins), path=record
+        )
         before, after = self._hook("before_host", role), self._hook("after_host", role)
         return {
             **{key: host[key] for key in ("kinds", "names", "code")},
@@ -56,7 +61,9 @@ class ActionModule(OperationAction):
             "waves": {
                 kind: {
                     "units": [unit for unit in pending if pending[unit] == kind],
-                    "pending_after": {unit: its for unit, its in pending.items() if its in KINDS[index + 1 :]},
+                    "pending_after": {
+                        unit: its for unit, its in pending.items() if its in KINDS[index + 1 :]
+                    },
                     "before": before if kind in _HOOKED else "",
                     "after": after if kind in _HOOKED else "",
                 }
@@ -71,8 +78,12 @@ class ActionModule(OperationAction):
         hosts = {name: plain(hostvars[name]["__nova_finalize_host"]) for name in read}
         real = [name for name, host in hosts.items() if host["real"]]
         fleet = plain(hostvars[real[0]]["nova_host_fleet"]) if real else {}
-        verdict = finalize.check_unseen(self._unseen(hosts), accept_down=variables.items("upstep_nova_accept_down"))
-        verdict += finalize.check_journals(hosts, accept_untouched=variables.flag("upstep_nova_accept_untouched"))
+        verdict = finalize.check_unseen(
+            self._unseen(hosts), accept_down=variables.items("upstep_nova_accept_down")
+        )
+        verdict += finalize.check_journals(
+            hosts, accept_untouched=variables.flag("upstep_nova_accept_untouched")
+        )
         if real:
             verdict += finalize.check_records(hosts, fleet)
         if verdict.refusals:

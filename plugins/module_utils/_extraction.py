@@ -21,7 +21,9 @@ class Input:
     """The line of the default or of the environment file; None for an option."""
 
 
-NoticeKind = Literal["repeated-key", "unused-replacement", "unknown-function", "blank-endpoint", "placeholder"]
+NoticeKind = Literal[
+    "repeated-key", "unused-replacement", "unknown-function", "blank-endpoint", "placeholder"
+]
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,9 @@ KEYS = [each for each in maps_in(DOCUMENT) if "type" in each and "variable" not 
 
 @pytest.fixture(scope="module")
 def hosts():
-    inventory = InventoryManager(DataLoader(), [str(PROJECT / DOCUMENT["inventory_sources"][0]["source_path"])])
+    inventory = InventoryManager(
+        DataLoader(), [str(PROJECT / DOCUMENT["inventory_sources"][0]["source_path"])]
+    )
     return lambda pattern: {host.name for host in inventory.get_hosts(pattern)}
 
 
@@ -105,7 +107,11 @@ def test_a_survey_keeps_awxs_rules(name):
     assert [type(survey[field]) for field in ("name", "description", "spec")] == [str, str, list]
     assert len(questions(SURVEYED[name])) == len(survey["spec"]) > 0
     for question in survey["spec"]:
-        assert [type(question[field]) for field in ("question_name", "variable", "required")] == [str, str, bool]
+        assert [type(question[field]) for field in ("question_name", "variable", "required")] == [
+            str,
+            str,
+            bool,
+        ]
         assert question["type"] in ("text", "textarea", "integer", "multiplechoice")
         if question["type"] == "multiplechoice":
             assert {type(choice) for choice in question["choices"]} == {str}
@@ -133,7 +139,15 @@ def test_the_order_of_the_workflow():
     while ready := order.get_ready():
         stages.append(" ".join(sorted(ready)))
         order.done(*ready)
-    assert stages == ["plan", "approve-plan", "control-plane", "canary", "approve-canary", "cell1 cell2", "finalize"]
+    assert stages == [
+        "plan",
+        "approve-plan",
+        "control-plane",
+        "canary",
+        "approve-canary",
+        "cell1 cell2",
+        "finalize",
+    ]
     assert NODES["finalize"]["all_parents_must_converge"] is True
     assert template_of(NODES["cell1"])["allow_simultaneous"] is True
 

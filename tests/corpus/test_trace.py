@@ -24,7 +24,13 @@ def text(value):
 def calls(events, unnamed):
     for event in events:
         name = bytes.fromhex(event["name"]).decode()
-        head = (event["key"], event["release"], event["step"], "" if name in unnamed else name, event["module"])
+        head = (
+            event["key"],
+            event["release"],
+            event["step"],
+            "" if name in unnamed else name,
+            event["module"],
+        )
         arguments = text({key: value for key, value in event["arguments"].items() if key != "warn"})
         # The templates' own Ansible made one call of a loop over packages, as our repair does.
         if event["module"] == "yum" and isinstance(arguments.get("name"), list):
@@ -68,6 +74,8 @@ def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workf
             assert any(map(order_note, procedure.lists)), "the plan does not announce that its order differs"
         in_range = [event for event in ours[host] if (event["key"], event["step"]) not in late]
         assert list(calls(in_range, unnamed)) == list(calls(expected, ()))
-        print(f"{release} {workflow} {host}: {len(expected)} calls, and {len(ours[host]) - len(in_range)} in late steps")
+        print(
+            f"{release} {workflow} {host}: {len(expected)} calls, and {len(ours[host]) - len(in_range)} in late steps"
+        )
     first, second = (list(calls(ours[host], unnamed)) for host in stage.hosts)
     assert first and second and first != second, "the hosts' answers should lead them different ways"

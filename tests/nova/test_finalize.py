@@ -3,7 +3,6 @@
 import json
 
 import pytest
-
 from support.containers import containers
 
 CONF = "/srv/nova.conf"
@@ -43,7 +42,9 @@ def lab(tmp_path_factory):
 
 
 def starts(lab):
-    lines = [(line.split(), host) for host in lab.hosts for line in lab.shell(host, "cat /srv/starts").splitlines()]
+    lines = [
+        (line.split(), host) for host in lab.hosts for line in lab.shell(host, "cat /srv/starts").splitlines()
+    ]
     return [(unit, host) for (_, unit), host in sorted(lines)]
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import ansible_runner
 import yaml
-
 from support.awx_document import NODES, TEMPLATES, WORKFLOW, answered, parents, template_of
 
 IMAGE = "localhost/upstep-ee"
@@ -95,7 +94,9 @@ class Controller:
             }
             if template := template_of(node):
                 inherited = {**artifacts[identifier], **answered(WORKFLOW, answers)}
-                jobs[identifier] = self.launch(template["name"], {}, limit=node.get("limit"), inherited=inherited)
+                jobs[identifier] = self.launch(
+                    template["name"], {}, limit=node.get("limit"), inherited=inherited
+                )
                 artifacts[identifier] |= jobs[identifier].artifacts
             return identifier not in jobs or jobs[identifier].successful
 

@@ -18,7 +18,9 @@ def holds(case):
     clauses, variables = case
     templar = template.Templar(loader=LOADER, variables=variables)
     if hasattr(templar, "evaluate_conditional"):
-        trusted = (template.trust_as_template(clause) if isinstance(clause, str) else clause for clause in clauses)
+        trusted = (
+            template.trust_as_template(clause) if isinstance(clause, str) else clause for clause in clauses
+        )
         return all(map(templar.evaluate_conditional, trusted))
     conditional = Conditional(loader=LOADER)
     conditional.when = clauses

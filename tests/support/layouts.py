@@ -52,13 +52,20 @@ def _for_role(role, path):
 
 def _over_steps(path, steps):
     sequence = f"start={steps[0]} end={steps[-1]}"
-    return {"include_tasks": path, "with_sequence": sequence, "loop_control": {"loop_var": "step"}, "tags": ["always"]}
+    return {
+        "include_tasks": path,
+        "with_sequence": sequence,
+        "loop_control": {"loop_var": "step"},
+        "tags": ["always"],
+    }
 
 
 def looped(folder, role, key, tasks, steps):
     """The whole list is included once for each step: Queens, and most lists of later releases."""
     whole = write(folder / role / f"{key}.yaml", tasks)
-    return [play(role, [_over_steps(write(folder / role / f"{key}_steps.yaml", [_for_role(role, whole)]), steps)])]
+    return [
+        play(role, [_over_steps(write(folder / role / f"{key}_steps.yaml", [_for_role(role, whole)]), steps)])
+    ]
 
 
 def split(folder, role, key, tasks, steps):
@@ -74,7 +81,10 @@ def split(folder, role, key, tasks, steps):
 def fast_forward(folder, role, tasks, post_tasks, releases):
     """Release by release, with the steps from 4 on for the bootstrap node alone."""
     whole = write(folder / role / "fast_forward.yaml", tasks)
-    stages = [_over_steps(whole, range(4)), {**_over_steps(whole, range(4, 10)), "when": "is_bootstrap_node|bool"}]
+    stages = [
+        _over_steps(whole, range(4)),
+        {**_over_steps(whole, range(4, 10)), "when": "is_bootstrap_node|bool"},
+    ]
     each_release = {
         "include_tasks": write(folder / role / "release.yaml", stages),
         "loop": releases[:-1],

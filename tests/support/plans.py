@@ -2,7 +2,11 @@
 
 import yaml
 from ansible_collections.upstep.openstack.plugins.module_utils._errors import Origin
-from ansible_collections.upstep.openstack.plugins.module_utils._extraction import Extraction, SourceRole, SourceTask
+from ansible_collections.upstep.openstack.plugins.module_utils._extraction import (
+    Extraction,
+    SourceRole,
+    SourceTask,
+)
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions, build_plan
 
 
@@ -11,7 +15,8 @@ def source_role(name="", services=("widget",), tags=(), **lists):
     loaded = {key: yaml.safe_load(tasks) if isinstance(tasks, str) else tasks for key, tasks in lists.items()}
     sources = {
         key: tuple(
-            SourceTask(services[0], body, Origin(f"{services[0]}.yaml", line)) for line, body in enumerate(tasks, 1)
+            SourceTask(services[0], body, Origin(f"{services[0]}.yaml", line))
+            for line, body in enumerate(tasks, 1)
         )
         for key, tasks in loaded.items()
     }

@@ -59,12 +59,20 @@ class Stage:
     def _run(self, core, side, playbook, variables, *options, groups=(), per_host=lambda host: {}):
         folder = self.folder / side
         hosts = {host: {"answers_yes": host == self.hosts[0], **per_host(host)} for host in self.hosts}
-        common = {"ansible_connection": "local", "ansible_python_interpreter": "{{ ansible_playbook_python }}"}
+        common = {
+            "ansible_connection": "local",
+            "ansible_python_interpreter": "{{ ansible_playbook_python }}",
+        }
         members = {group: {"hosts": dict.fromkeys(self.hosts)} for group in groups}
         role = {"hosts": hosts, "vars": {**common, "trace_folder": str(folder), **variables}}
         inventory = layouts.write(folder / "inventory.yml", {**members, self.role: role})
         facts = [layouts.play(self.role, [{"record": {"module": "setup"}, "tags": ["always"]}])]
-        command = [program(core, "ansible-playbook"), "-i", inventory, layouts.write(folder / "facts.yml", facts)]
+        command = [
+            program(core, "ansible-playbook"),
+            "-i",
+            inventory,
+            layouts.write(folder / "facts.yml", facts),
+        ]
         plugins = {"ANSIBLE_ACTION_PLUGINS": str(RECORDER / "action_plugins")}
         done = subprocess.run(
             [*command, playbook, "--limit", ":".join(self.hosts), *options],
@@ -74,7 +82,9 @@ class Stage:
             capture_output=True,
             text=True,
         )
-        failures = [line for line in done.stdout.splitlines() if line.startswith(("fatal", "failed", "[ERROR"))]
+        failures = [
+            line for line in done.stdout.splitlines() if line.startswith(("fatal", "failed", "[ERROR"))
+        ]
         assert done.returncode == 0, "\n".join([side, *failures, done.stdout[-1500:], done.stderr[-1500:]])
 
     def _events(self, side):
@@ -145,7 +155,9 @@ class Stage:
         if self.workflow == "fast_forward":
             lists = [self._list(f"fast_forward_{key}") for key in ("upgrade_tasks", "post_upgrade_tasks")]
             return [(layouts.fast_forward(folder, self.role, *lists, ["ocata", "pike", "queens"]), [])]
-        lists = [(key, tasks, steps) for key, steps in LISTS[self.workflow].items() if (tasks := self._list(key))]
+        lists = [
+            (key, tasks, steps) for key, steps in LISTS[self.workflow].items() if (tasks := self._list(key))
+        ]
         if self.release == "ocata":
             # Heat started a process for each step.
             return [

@@ -22,7 +22,11 @@ TASK = "OS-EXT-STS:task_state"
 
 
 def send(method, url, body=None, token=""):
-    headers = {"Content-Type": "application/json", "X-Auth-Token": token, "OpenStack-API-Version": "compute 2.74"}
+    headers = {
+        "Content-Type": "application/json",
+        "X-Auth-Token": token,
+        "OpenStack-API-Version": "compute 2.74",
+    }
     data = json.dumps(body).encode() if body else None
     return urllib.request.urlopen(urllib.request.Request(url, data, headers, method=method), timeout=120)
 
@@ -44,7 +48,13 @@ def call(method, path, body=None):
 def fill(*hosts):
     call("POST", "/flavors", {"flavor": {"id": "1", "name": "tiny", "ram": 64, "vcpus": 1, "disk": 1}})
     for number, host in enumerate(hosts * 2):
-        server = {"name": f"vm-{number}", "host": host, "flavorRef": "1", "imageRef": IMAGE, "networks": "none"}
+        server = {
+            "name": f"vm-{number}",
+            "host": host,
+            "flavorRef": "1",
+            "imageRef": IMAGE,
+            "networks": "none",
+        }
         call("POST", "/servers", {"server": server})
     deadline = time.monotonic() + 300
     while (states := {s["status"] for s in call("GET", "/servers/detail")["servers"]}) != {"ACTIVE"}:

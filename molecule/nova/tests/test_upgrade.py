@@ -11,7 +11,9 @@ CHOICE = re.compile(r"Automatically selected compute RPC version (\S+)")
 
 def choices(cloud):
     """The RPC versions that the conductors have chosen since they last started."""
-    logs = (cloud.log(name, "conductor").rpartition("Starting conductor node")[2] for name in cloud.controllers)
+    logs = (
+        cloud.log(name, "conductor").rpartition("Starting conductor node")[2] for name in cloud.controllers
+    )
     return {version for log in logs for version in CHOICE.findall(log)}
 
 
@@ -102,9 +104,15 @@ def test_after_finalize_the_conductor_chooses_the_new_version(cloud):
 
 
 def test_each_database_step_ran_once(cloud):
-    commands = [cloud.shell(name, "grep '^nova-manage' /var/log/nova/commands || :") for name in cloud.controllers]
+    commands = [
+        cloud.shell(name, "grep '^nova-manage' /var/log/nova/commands || :") for name in cloud.controllers
+    ]
     assert [text.splitlines() for text in commands] == [
-        ["nova-manage api_db sync", "nova-manage db sync", "nova-manage db online_data_migrations --max-count 1000"],
+        [
+            "nova-manage api_db sync",
+            "nova-manage db sync",
+            "nova-manage db online_data_migrations --max-count 1000",
+        ],
         [],
     ]
 
@@ -117,9 +125,15 @@ def test_no_compute_was_upgraded_while_it_held_a_server(cloud):
 
 
 def test_only_the_operators_compute_is_still_disabled(cloud):
-    services = {name: (s["state"], s["status"], s["disabled_reason"]) for name, s in cloud.compute_services().items()}
+    services = {
+        name: (s["state"], s["status"], s["disabled_reason"]) for name, s in cloud.compute_services().items()
+    }
     enabled = ("up", "enabled", None)
-    assert services == {"nova-cmp1": enabled, "nova-cmp2": enabled, "nova-cmp3": ("up", "disabled", "bad fan")}
+    assert services == {
+        "nova-cmp1": enabled,
+        "nova-cmp2": enabled,
+        "nova-cmp3": ("up", "disabled", "bad fan"),
+    }
 
 
 def test_the_client_saw_no_failure(cloud):
@@ -133,12 +147,18 @@ def test_the_client_saw_no_failure(cloud):
     print(f"{len(failures)} failed; median {seconds[len(seconds) // 2]:.2f} s, slowest {seconds[-1]:.1f} s")
     for name in (*cloud.controllers, *cloud.computes):
         units = json.loads(cloud.shell(name, "cat /var/lib/upstep/journal-upgrade.json"))["units"]
-        print(name, {unit: [round(to - since) for since, to in units[unit]["outages"]] for unit in units}, "s down")
+        print(
+            name,
+            {unit: [round(to - since) for since, to in units[unit]["outages"]] for unit in units},
+            "s down",
+        )
 
     assert failures == []
     assert min(kinds[kind] for kind in ("list", "show", "reboot")) >= 10
     for listed in (request["servers"] for request in requests if request["kind"] == "list"):
         assert len(listed) == 6 and "ERROR" not in listed.values(), listed
     cloud.wait(lambda: {s["status"] for s in cloud.api("GET", "/servers/detail")["servers"]} == {"ACTIVE"})
-    guests = [guest for name in cloud.computes for guest in cloud.shell(name, "ls /var/lib/nova/guests").split()]
+    guests = [
+        guest for name in cloud.computes for guest in cloud.shell(name, "ls /var/lib/nova/guests").split()
+    ]
     assert sorted(guests) == sorted(server["id"] for server in cloud.api("GET", "/servers")["servers"])

@@ -102,7 +102,9 @@ def _runs(record: Facts, fleet: Facts) -> bool:
 
 def _check_code(verdict: Verdict, name: str, host: Facts, fleet: Facts) -> None:
     known_as = service_name(host["names"], fleet["services"])
-    running = {_BINARY_KINDS[r["binary"]] for r in _records(fleet) if r["host"] == known_as and _runs(r, fleet)}
+    running = {
+        _BINARY_KINDS[r["binary"]] for r in _records(fleet) if r["host"] == known_as and _runs(r, fleet)
+    }
     code = host["code"]
     if unitless := sorted(running - set(host["kinds"])):
         verdict.refuse(

@@ -85,7 +85,9 @@ def check_installed(
     must_be_new = started or (syncs and _is_control(host))
     if "error" in code:
         verdict.refuse(
-            f"Cannot ask the new nova about itself:\n{code['error']}\n", fix=HOW_TO_REACH, accepted=not must_be_new
+            f"Cannot ask the new nova about itself:\n{code['error']}\n",
+            fix=HOW_TO_REACH,
+            accepted=not must_be_new,
         )
         return verdict
     if must_be_new and target and releases.find(code["release"]) != releases.named(target):

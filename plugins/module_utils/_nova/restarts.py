@@ -13,7 +13,9 @@ from .host import KINDS
 RECORD_VERSION = 1
 
 
-def pending_units(stored: str, host: Mapping[str, Any], *, upgrade_id: str, pinned: bool, path: str) -> dict[str, str]:
+def pending_units(
+    stored: str, host: Mapping[str, Any], *, upgrade_id: str, pinned: bool, path: str
+) -> dict[str, str]:
     """Units and their kinds. `stored` is the record of an earlier finalize, or empty."""
     running = {unit: host["units"][unit] for unit in host["running_units"]}
     if not stored:
@@ -27,7 +29,9 @@ def pending_units(stored: str, host: Mapping[str, Any], *, upgrade_id: str, pinn
             )
         left, same = dict(record["pending"]), record["id"] == upgrade_id
     except (ValueError, LookupError, TypeError):
-        raise UpstepError(f"{path} is damaged.", fix="Delete it, and every unit there restarts again.") from None
+        raise UpstepError(
+            f"{path} is damaged.", fix="Delete it, and every unit there restarts again."
+        ) from None
     if not same:
         return running
     # A unit that died in its restart no longer runs, and only the record knows that it should.
@@ -49,5 +53,8 @@ def waves(hosts: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, list[An
             size, canary = (first["batch"], first["canary"]) if kind == "compute" else (1, 0)
             cut += batches(names, size=size, canary=canary)
         if cut:
-            planned[kind] = {"hosts": [name for batch in cut for name in batch], "serial": list(map(len, cut))}
+            planned[kind] = {
+                "hosts": [name for batch in cut for name in batch],
+                "serial": list(map(len, cut)),
+            }
     return planned

@@ -133,7 +133,10 @@ def mentions(template: str) -> Mentions:
         ),
         filters=frozenset([*(node.name for node in filters), *_named_by(filters, _FILTER_POSITIONS)]),
         tests=frozenset(
-            [*(node.name for node in every if isinstance(node, nodes.Test)), *_named_by(filters, _TEST_POSITIONS)]
+            [
+                *(node.name for node in every if isinstance(node, nodes.Test)),
+                *_named_by(filters, _TEST_POSITIONS),
+            ]
         ),
     )
 

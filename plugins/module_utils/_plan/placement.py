@@ -40,7 +40,9 @@ def order_note(tasks: TaskList) -> str:
     moved = set()
     for step in tasks.steps:
         keys = [min(_steps_in(placed.task), default=-1) for placed in step.tasks]
-        moved |= {placed.task for index, placed in enumerate(step.tasks) if keys[index] < max(keys[: index + 1])}
+        moved |= {
+            placed.task for index, placed in enumerate(step.tasks) if keys[index] < max(keys[: index + 1])
+        }
     return (
         f"{len(moved)} task(s) or block(s) of {tasks.key} have no single step, and run in place. "
         "In Queens and Rocky, TripleO ran them first in each step."

@@ -16,13 +16,52 @@ from .jinja import has_jinja
 from .model import SECTIONS, Clause, Fault, Repair, Task
 
 BLOCK_KEYWORDS = frozenset(
-    ["any_errors_fatal", "become", "become_exe", "become_flags", "become_method", "become_user", "check_mode", "collections", "connection", "debugger", "delegate_facts", "delegate_to", "diff", "environment", "ignore_errors", "ignore_unreachable", "module_defaults", "no_log", "notify", "port", "remote_user", "run_once", "throttle", "timeout", "vars"]
+    [
+        "any_errors_fatal",
+        "become",
+        "become_exe",
+        "become_flags",
+        "become_method",
+        "become_user",
+        "check_mode",
+        "collections",
+        "connection",
+        "debugger",
+        "delegate_facts",
+        "delegate_to",
+        "diff",
+        "environment",
+        "ignore_errors",
+        "ignore_unreachable",
+        "module_defaults",
+        "no_log",
+        "notify",
+        "port",
+        "remote_user",
+        "run_once",
+        "throttle",
+        "timeout",
+        "vars",
+    ]
 )
 RETIRED_KEYWORDS = frozenset(["always_run", "static", "su", "su_user", "sudo", "sudo_user", "warn"])
 _TASK_KEYWORDS = (
     BLOCK_KEYWORDS
     | RETIRED_KEYWORDS
-    | frozenset(["async", "changed_when", "delay", "failed_when", "loop", "loop_control", "poll", "register", "retries", "until"])
+    | frozenset(
+        [
+            "async",
+            "changed_when",
+            "delay",
+            "failed_when",
+            "loop",
+            "loop_control",
+            "poll",
+            "register",
+            "retries",
+            "until",
+        ]
+    )
 )
 _OWN_FIELDS = ("name", "when", "tags")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)

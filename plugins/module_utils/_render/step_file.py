@@ -53,14 +53,18 @@ class StepWriter:
         return f"---\n{comment(NOTICE)}{dump([head])}  block:\n{indented(tasks, 4)}"
 
     def holds_secret(self, step: Step) -> bool:
-        return self.values is not None and any(found.task in self.secret_tasks for found in step.occurrences())
+        return self.values is not None and any(
+            found.task in self.secret_tasks for found in step.occurrences()
+        )
 
     @staticmethod
     def _loop_variables(step: Step) -> dict[str, Any]:
         variables: dict[str, Any] = {} if step.number is None else {"step": str(step.number)}
         if step.release:
             variables["release"] = inert(step.release)
-            variables["ffu_packages_apply"] = step.key == FAST_FORWARD_POST or "{{ is_bootstrap_node | bool }}"
+            variables["ffu_packages_apply"] = (
+                step.key == FAST_FORWARD_POST or "{{ is_bootstrap_node | bool }}"
+            )
         return variables
 
     def _placed(self, placed: Placed, repeated: Collection[str]) -> str:
@@ -122,4 +126,6 @@ class StepWriter:
         variables = variables_for([task.arguments, task.free_form, task.keywords, placed.when])
         if self.values is None:
             return {}
-        return {variable: inert(self.values[name]) for variable, name in variables.items() if name in self.values}
+        return {
+            variable: inert(self.values[name]) for variable, name in variables.items() if name in self.values
+        }

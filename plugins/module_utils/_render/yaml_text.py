@@ -56,7 +56,9 @@ def _text(dumper: _Dumper, text: str) -> yaml.Node:
 
 _Dumper.add_representer(str, _text)
 _Dumper.add_representer(Inert, lambda dumper, text: dumper.represent_scalar("!unsafe", str(text), '"'))
-_Dumper.add_representer(Octal, lambda dumper, mode: dumper.represent_scalar("tag:yaml.org,2002:int", f"0{mode:o}"))
+_Dumper.add_representer(
+    Octal, lambda dumper, mode: dumper.represent_scalar("tag:yaml.org,2002:int", f"0{mode:o}")
+)
 _Dumper.add_representer(tuple, _Dumper.represent_list)
 _Dumper.add_multi_representer(dict, lambda dumper, mapping: dumper.represent_dict(dict(mapping)))
 

@@ -33,7 +33,9 @@ def code():
 
 
 def records():
-    cells = objects.CellMappingList.get_all(context.get_admin_context()) if CONF.api_database.connection else []
+    cells = (
+        objects.CellMappingList.get_all(context.get_admin_context()) if CONF.api_database.connection else []
+    )
     urls = [cell.database_connection for cell in cells if cell.uuid != cell.CELL0_UUID]
     alive_since = datetime.datetime.utcnow() - datetime.timedelta(seconds=CONF.service_down_time)
     for url in set(urls or [CONF.database.connection]):

@@ -106,4 +106,6 @@ def test_a_minor_update_keeps_to_its_limit(awx, lab):
     before = pids(lab)
     job = awx.launch("Upstep update", {"upstep_id": "june", "upstep_batch": ""}, limit="canary")
     assert job.successful
-    assert [host for host, old, new in zip(EVERYONE, before, pids(lab), strict=True) if old != new] == [CANARY]
+    assert [host for host, old, new in zip(EVERYONE, before, pids(lab), strict=True) if old != new] == [
+        CANARY
+    ]

@@ -20,14 +20,21 @@ GAPS = [" "] * 12 + ["  ", "\n", " \\\n", "\n  ", " \n"]
 def value(rng):
     text = "".join(rng.choice(ODD if rng.random() < 0.2 else PLAIN) for _ in range(rng.randint(0, 3)))
     quote = rng.choice(["", "", '"', "'"])
-    return f"{quote}{text}{rng.choice(['', ' y'])if quote else ''}{quote}"
+    return f"{quote}{text}{rng.choice(['', ' y']) if quote else ''}{quote}"
 
 
 def generate(rng):
     module = rng.choice(["file", "file", "shell", "command"])
     bare = 0.03 if module == "file" else 0.6
-    words = [value(rng) if rng.random() < bare else f"{rng.choice(KEYS)}={value(rng)}" for _ in range(rng.randint(1, 4))]
-    return {module: "".join(word + rng.choice(GAPS) for word in words[:-1]) + words[-1] + rng.choice(["", "", "\n"])}
+    words = [
+        value(rng) if rng.random() < bare else f"{rng.choice(KEYS)}={value(rng)}"
+        for _ in range(rng.randint(1, 4))
+    ]
+    return {
+        module: "".join(word + rng.choice(GAPS) for word in words[:-1])
+        + words[-1]
+        + rng.choice(["", "", "\n"])
+    }
 
 
 def rendered(body):

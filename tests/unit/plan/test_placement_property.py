@@ -9,8 +9,17 @@ from support.plans import debug, procedure_of
 
 SEED, TASKS = 4, 70
 STEPS = range(6)
-WORLDS = [{"flag": flag, "out": {"text": text}} for flag, text in itertools.product((True, False), ("", "hi"))]
-OTHER_TESTS = ["flag", "flag|bool", "out.text", "out.text == 'hi'", "out.text|length > 0", "out.text is search('h')"]
+WORLDS = [
+    {"flag": flag, "out": {"text": text}} for flag, text in itertools.product((True, False), ("", "hi"))
+]
+OTHER_TESTS = [
+    "flag",
+    "flag|bool",
+    "out.text",
+    "out.text == 'hi'",
+    "out.text|length > 0",
+    "out.text is search('h')",
+]
 
 
 def step_test(rng):
@@ -94,7 +103,9 @@ def generated():
 def test_a_task_runs_exactly_when_ansible_would_run_it(generated, core):
     tasks, residues, truths = generated
     cases = [(residues.get((name, step), [False]), variables) for (name, step, variables), _ in truths]
-    for ((name, _, variables), truth), case, ours in zip(truths, cases, ask(core, "holds", cases), strict=True):
+    for ((name, _, variables), truth), case, ours in zip(
+        truths, cases, ask(core, "holds", cases), strict=True
+    ):
         assert ours == truth, f"{tasks[name][1]} became {case[0]} under {variables}"
 
 

@@ -11,7 +11,11 @@ class ActionModule(SetFact):
         call = self._task.args
         host, yes = task_vars["inventory_hostname"], task_vars["answers_yes"]
         if call["module"] == "setup":
-            facts = {"hostname": host, "distribution": "RedHat", "distribution_major_version": "7" if yes else "8"}
+            facts = {
+                "hostname": host,
+                "distribution": "RedHat",
+                "distribution_major_version": "7" if yes else "8",
+            }
             result = {"ansible_facts": {f"ansible_{name}": value for name, value in facts.items()}}
         elif call["module"] == "set_fact":
             self._task.args = dict(call["arguments"])
