@@ -111,7 +111,8 @@ def main() -> int:
         print("Skipped: it needs the TripleO trees in ../shared/corpus.")
         return 0
     with tempfile.TemporaryDirectory() as folder:
-        return int(not all([meets_target(release, Path(folder, release), hosts) for release in TARGETS]))
+        met = [meets_target(release, Path(folder, release), hosts) for release in TARGETS]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

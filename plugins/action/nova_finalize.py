@@ -98,7 +98,8 @@ class ActionModule(OperationAction):
             "control": fleet.get("control", ""),
             # A unit that died in an earlier finalize may be the API itself.
             "check_api": bool(real) and not any(host["resumed"] for host in hosts.values()),
-            "summary": f"'{upgrade_id}' {done} finalized. Hosts unpinned: {unpinned}. Units restarted: {restarted}.",
+            "summary": f"'{upgrade_id}' {done} finalized. "
+            f"Hosts unpinned: {unpinned}. Units restarted: {restarted}.",
         }
         return {"plan": plan, "warnings": verdict.warnings}
 

@@ -60,7 +60,8 @@ options:
     default: [upgrade, update, fast_forward, external_upgrade, external_update]
   dialect:
     description:
-      - What becomes of a task with no step. With V(tags) it never runs; with V(conditions) it runs at every step.
+      - What becomes of a task with no step. With V(tags) it never runs; with V(conditions)
+        it runs at every step.
       - By default a list with any condition on C(step) has the second.
     type: str
     choices: [tags, conditions]

@@ -63,7 +63,8 @@ def _recorded(stored: str) -> dict[str, dict[str, str | None]]:
         record = json.loads(stored)
         if record["version"] > VERSION:
             raise AnsibleFilterError(
-                f"The pin record has version {record['version']}; this Upstep reads {VERSION}. Upgrade Upstep."
+                f"The pin record has version {record['version']}; this Upstep reads {VERSION}. "
+                "Upgrade Upstep."
             )
         return {path: dict(levels) for path, levels in record["before"].items()}
     except (ValueError, LookupError, TypeError, AttributeError):

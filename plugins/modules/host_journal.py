@@ -6,7 +6,8 @@ short_description: Keep a host's lock and journal, for this collection's playboo
 version_added: 0.1.0
 author: The Upstep maintainers
 description:
-  - It is internal, and may change in any release. To read a journal, use the role C(upstep.openstack.journal).
+  - It is internal, and may change in any release. To read a journal, use the role
+    C(upstep.openstack.journal).
 options:
   operation:
     description: What to read or record.

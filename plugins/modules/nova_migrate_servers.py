@@ -8,7 +8,8 @@ short_description: Live-migrate every server off a compute host
 description:
   - Lets nova's scheduler choose each destination, and returns once the host is empty and no migration from or
     to it is under way. Disable the host first, with M(upstep.openstack.nova_service).
-  - Fails before it moves any server if one is in a state that cannot be live-migrated, and at the first server
+  - Fails before it moves any server if one is in a state that cannot be live-migrated, and at the first
+    server
     for which there is no room or whose migration fails.
 author: The Upstep maintainers
 extends_documentation_fragment: [upstep.openstack.nova]

@@ -7,7 +7,8 @@ module: nova_service_info
 short_description: List nova's services, or wait until a host's have reported in
 description:
   - Without O(names), lists every service.
-  - With O(names), waits until each of O(binaries) on that host is C(up) and has updated its record twice more.
+  - With O(names), waits until each of O(binaries) on that host is C(up) and has updated its record
+    twice more.
 author: The Upstep maintainers
 extends_documentation_fragment: [upstep.openstack.nova]
 options:

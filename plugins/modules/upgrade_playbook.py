@@ -60,7 +60,8 @@ changed_files:
   type: list
   elements: str
 findings:
-  description: What C(upstep lint) finds. Each has C(rule), C(severity), C(file), C(line), C(message) and C(fix).
+  description: What C(upstep lint) finds. Each has C(rule), C(severity), C(file), C(line), C(message)
+    and C(fix).
   returned: unless the input cannot be used
   type: list
   elements: dict

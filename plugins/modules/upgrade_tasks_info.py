@@ -9,7 +9,8 @@ version_added: 0.1.0
 author: The Upstep maintainers
 description:
   - Resolves the task lists of TripleO service templates, without Heat, and orders the tasks by step.
-  - Gives what C(upstep plan --format json) prints. Findings do not fail the task; input that cannot be used does.
+  - Gives what C(upstep plan --format json) prints. Findings do not fail the task;
+    input that cannot be used does.
   - A parameter that has no value is shown as a placeholder.
 extends_documentation_fragment:
   - upstep.openstack.source
@@ -49,7 +50,8 @@ plan:
   returned: success
   type: dict
 findings:
-  description: What C(upstep lint) finds. Each has C(rule), C(severity), C(file), C(line), C(message) and C(fix).
+  description: What C(upstep lint) finds. Each has C(rule), C(severity), C(file), C(line), C(message)
+    and C(fix).
   returned: success
   type: list
   elements: dict

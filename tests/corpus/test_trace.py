@@ -75,7 +75,8 @@ def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workf
         in_range = [event for event in ours[host] if (event["key"], event["step"]) not in late]
         assert list(calls(in_range, unnamed)) == list(calls(expected, ()))
         print(
-            f"{release} {workflow} {host}: {len(expected)} calls, and {len(ours[host]) - len(in_range)} in late steps"
+            f"{release} {workflow} {host}: {len(expected)} calls, "
+            f"and {len(ours[host]) - len(in_range)} in late steps"
         )
     first, second = (list(calls(ours[host], unnamed)) for host in stage.hosts)
     assert first and second and first != second, "the hosts' answers should lead them different ways"

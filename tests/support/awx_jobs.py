@@ -1,4 +1,4 @@
-"""Launch jobs and the workflow of examples/awx as AWX does: ansible-runner, podman, an execution environment."""
+"""Launch the jobs of examples/awx as AWX does: with ansible-runner, in an execution environment."""
 
 import itertools
 import json

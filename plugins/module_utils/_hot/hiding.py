@@ -73,7 +73,8 @@ def _censor(message: str, hidden: list[Any], error: Misuse) -> str:
 
 
 def _mark_again(secrets: Secrets, real: Any, *, known: Any, name: str) -> Any:
-    public, marked, shape = set(), {}, set()
+    public, marked = set(), {}
+    shape: set[Any] = set()
     for item in walk(known):
         if isinstance(item, str) and MARKER.search(item):
             meaning = secrets.reveal(item)

@@ -50,7 +50,8 @@ class Drain:
                 return self._asked
             if time.monotonic() >= deadline:
                 raise UpstepError(
-                    f"{self.host} is not empty after {timeout:g} s: {_listed(servers) or ', '.join(unfinished)}.",
+                    f"{self.host} is not empty after {timeout:g} s: "
+                    f"{_listed(servers) or ', '.join(unfinished)}.",
                     fix=f"Let the migrations end, or raise upstep_nova_drain_timeout. {_AFTERWARDS}",
                 )
             self._start_moves(servers)

@@ -64,7 +64,8 @@ def check_gap(fleet: Mapping[str, Any], target: str, *, accept: bool) -> Verdict
         verdict.refuse(
             f"The version gap is too wide: {release} runs only beside computes of {peer} or later, "
             f"and these are older: {listed}.",
-            fix=f"Upgrade to {peer.name} first, or set upstep_nova_accept_gap for an upgrade that is not live.",
+            fix=f"Upgrade to {peer.name} first, "
+            "or set upstep_nova_accept_gap for an upgrade that is not live.",
             accepted=accept,
         )
     return verdict

@@ -73,7 +73,8 @@ def _check_static(
         known = [name for name, number in code["aliases"].items() if _numbers(number)[0] >= newest[0] - 1]
         verdict.refuse(
             f"nova {code['release']} cannot use the compute RPC pin {pin!r}.",
-            fix=f"Use auto, a version up to {code['rpc_version']}, or one of {', '.join(known)} ({_SOURCES}).",
+            fix=f"Use auto, a version up to {code['rpc_version']}, "
+            f"or one of {', '.join(known)} ({_SOURCES}).",
         )
     elif oldest and _numbers(cap) > _numbers(oldest):
         verdict.refuse(

@@ -40,7 +40,7 @@ def pending_units(
 
 def waves(hosts: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, list[Any]]]:
     """For each kind that has restarts, a play's `hosts` and `serial`."""
-    planned = {}
+    planned: dict[str, dict[str, list[Any]]] = {}
     for kind in KINDS:
         roles: dict[str, list[str]] = {}
         for name, host in hosts.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Literal
 
 from jinja2 import nodes
@@ -38,7 +39,7 @@ def parse_logic(expression: str, depth: int = 0) -> Logic:
     if isinstance(node, (nodes.And, nodes.Or)):
         word: Literal["and", "or"] = "and" if isinstance(node, nodes.And) else "or"
         cuts = [-1, *(index for index in outer if parts[index] == Token("name", word)), len(parts)]
-        pieces = [joined(parts[start + 1 : end]) for start, end in zip(cuts, cuts[1:], strict=False)]
+        pieces = [joined(parts[start + 1 : end]) for start, end in pairwise(cuts)]
         if all(parse_expression(piece) is not None for piece in pieces):
             return Junction(word, tuple(parse_logic(piece, depth + 1) for piece in pieces))
     return joined(parts)

@@ -1,4 +1,4 @@
-"""Turn what a template holds into tasks: find the action, and give arguments, tags and conditions one form."""
+"""Turn what a template holds into tasks: find the action; give arguments, tags and conditions one form."""
 
 from __future__ import annotations
 

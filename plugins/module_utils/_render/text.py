@@ -10,6 +10,7 @@ from .._secrets import mask
 from . import document_format as stored
 from . import wording
 from .document import Rollouts, Show, plan_document
+from .impact import RESTART
 from .wording import counted, place, printable, shortened
 
 _WIDTH = 140
@@ -56,7 +57,7 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
         if stage in steps:
             note = wording.step_note(steps[stage])
             yield from _section(stage + (f", {note}" if note else ""), _step(steps[stage], seen))
-        elif stage != wording.RESTART:
+        elif stage != RESTART:
             yield from _section(stage, [_line(2, wording.STAGE_NOTES[stage])])
         else:
             units = dict.fromkeys(

@@ -26,6 +26,8 @@ def inert(value: Any) -> Any:
 
 
 class _Dumper(yaml.SafeDumper):
+    event: Any
+
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
 

@@ -56,7 +56,8 @@ def _check(value: Any, shape: Any, path: tuple[str | int, ...]) -> None:
     if len(path) > MAX_DEPTH:
         raise _Misshapen(f"is nested deeper than the limit of {MAX_DEPTH}", path)
     if shape is Any:
-        shape = {dict: dict[str, Any], list: list[Any]}.get(type(value), type(value))
+        containers: dict[type, Any] = {dict: dict[str, Any], list: list[Any]}
+        shape = containers.get(type(value), type(value))
     shape = next((option for option in _options(shape) if _fits(value, option)), None)
     if shape is None:
         raise _Misshapen("has a value of the wrong kind", path)

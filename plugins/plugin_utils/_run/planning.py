@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ from .variables import Variables
 def compile_variables(
     variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
 ) -> Compilation:
-    readers = {"list": variables.items, "dict": variables.mapping}
+    readers: dict[str, Callable[[str], Any]] = {"list": variables.items, "dict": variables.mapping}
     given: dict[str, Any] = {
         option: readers.get(spec["type"], variables.get)(f"upstep_{option}")
         for option, spec in ARGUMENT_SPEC.items()

@@ -1,4 +1,4 @@
-"""One night's upgrade from AWX. The tests share the hosts and run in order; `make test-awx` builds the image."""
+"""An upgrade from AWX. The tests share the hosts and run in order; `make test-awx` builds the image."""
 
 import pytest
 

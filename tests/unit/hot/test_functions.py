@@ -15,7 +15,8 @@ RESULTS = [
     ("{str_split: [':', 'a:b', '1']}", "b"),
     ("{digest: [md5, abc]}", "900150983cd24fb0d6963f7d28e17f72"),
     (
-        "{make_url: {scheme: db, username: u, password: 'p@', host: '::1', port: 5, path: x, query: {a: /b}}}",
+        "{make_url: {scheme: db, username: u, password: 'p@', host: '::1', port: 5,"
+        " path: x, query: {a: /b}}}",
         "'db://u:p%40@[::1]:5/x?a=/b'",
     ),
     ("{map_merge: [{a: {x: 1}, b: 1}, null, {a: {y: 2}}]}", "{a: {y: 2}, b: 1}"),

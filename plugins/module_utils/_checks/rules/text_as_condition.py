@@ -66,7 +66,8 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                     yield Problem(
                         owner.origin,
                         f"The condition {quoted(term.partition(' is truthy')[0])} of {named(owner)} {fault}.",
-                        "Compare it with a value. A comparison in a fact goes inside the braces: {{ a == b }}.",
+                        "Compare it with a value. "
+                        "A comparison in a fact goes inside the braces: {{ a == b }}.",
                     )
         values.update(facts_set(task))
         if "register" in task.keywords:

@@ -19,7 +19,10 @@ def _set_elsewhere(name: str, here: Procedure, plan: Plan) -> str:
                 if procedure is here:
                     return f" {named(task)} would set it, but does not run."
                 if procedure.workflow == here.workflow:
-                    return f" Only the service {task.service} sets it, and the role {here.role.name} does not run that."
+                    return (
+                        f" Only the service {task.service} sets it, "
+                        f"and the role {here.role.name} does not run that."
+                    )
                 return f" {task.service} sets it in {tasks.key}, which is another workflow."
     return ""
 
@@ -32,7 +35,8 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             yield Problem(
                 need.users[0].task.origin,
                 f"{need.name} is a required input: no task of this run sets it, nor does Upstep.{elsewhere}",
-                f"{'' if elsewhere else guess(need.name, known)}Supply it in the inventory or as an extra variable; pre-flight refuses a run that lacks it.",
+                f"{'' if elsewhere else guess(need.name, known)}"
+                "Supply it in the inventory or as an extra variable; pre-flight refuses a run that lacks it.",
                 subject=need.name + elsewhere,
             )
 

@@ -13,7 +13,8 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     for notice, lineage in notices(procedure, "unknown-function"):
         yield Problem(
             notice.origin,
-            f"{notice.subject} is not resolved, and stays a plain map: {notice.detail.removesuffix('?')}{'?' if notice.detail.endswith('?') else '.'}",
+            f"{notice.subject} is not resolved, and stays a plain map: "
+            f"{notice.detail.removesuffix('?')}{'?' if notice.detail.endswith('?') else '.'}",
             "Use a function of this heat_template_version, alone in its map, or raise the version.",
             mild=lineage is not None and is_dormant(lineage),
         )
