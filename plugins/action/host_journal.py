@@ -18,11 +18,9 @@ from ..plugin_utils._run.survey import survey
 
 class ActionModule(OperationAction):
     def _execute(self, argv: list[str], stdin: str) -> Mapping[str, Any]:
-        result: Mapping[str, Any]
         if self._is_pipelining_enabled("new"):
             # Standard input reaches the host as it is, so no Python need start there.
-            result = self._low_level_execute_command(shlex.join(argv), in_data=stdin.encode())
-            return result
+            return dict(self._low_level_execute_command(shlex.join(argv), in_data=stdin.encode()))
         task = self._task
         saved = task.no_log, task.check_mode
         # A journal may hold secrets, which the module would send to syslog. Under --check we only read.
@@ -35,7 +33,7 @@ class ActionModule(OperationAction):
             )
         finally:
             task.no_log, task.check_mode = saved
-        return result
+        return dict(result)
 
     @contextmanager
     def _checkpoint(self) -> Iterator[Checkpoint]:
