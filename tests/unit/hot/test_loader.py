@@ -67,7 +67,7 @@ def test_the_depth_limit_is_exact():
         ("a: 1\nb: {{ c }}", 2, "quote a value"),
         ("a: 1\nb: !vault x", 2, "YAML tag"),
         ("a: 1\nb: *c", 2, "no anchor"),
-        ("a: 1\n---\nb: 2", 3, "more than one"),
+        ("a: 1\n---\nb: 2", 2, "more than one"),
         ("a: 1\nb: \x00", 2, "remove the character"),
     ],
 )
