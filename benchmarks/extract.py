@@ -2,8 +2,7 @@
 
 Usage: python benchmarks/extract.py [--heat-venv DIR] [--rounds N]
 
-Each figure is a whole process's processor time (user and system), the least of several rounds, so that
-other work on the machine hardly counts. It reads the Train tree in ../shared/corpus.
+It reads the Train tree in ../shared/corpus.
 """
 
 from __future__ import annotations
@@ -13,12 +12,11 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
+from _measure import UPSTEP, judge, least
 from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.site import REGISTRY, Site
 from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.source import Source
 
@@ -36,30 +34,8 @@ yaql.YaqlFactory().create(), yaql.create_context()
 """
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    mebibytes: float
-
-
-def run(command: list[object]) -> Cost:
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def measure(commands: dict[str, list[object]], rounds: int) -> dict[str, Cost]:
-    """Rounds are interleaved, so that a slow spell falls on all commands alike."""
-    results = [{name: run(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {
-        name: min((result[name] for result in results), key=lambda cost: cost.seconds) for name in commands
-    }
-
-
 def extract_command(tree: Path, names: list[str]) -> list[object]:
-    return [Path(sys.executable).with_name("upstep"), "extract", "--templates", tree, "-e", SITE, *names]
+    return [UPSTEP, "extract", "--templates", tree, "-e", SITE, *names]
 
 
 def enlarge(folder: Path, names: list[str]) -> list[object]:
@@ -124,10 +100,8 @@ def main() -> int:
         }
         if args.heat_venv:
             commands["heat"] = heat_command(args.heat_venv, Path(scratch, "heat"), names)
-        costs = measure(commands, args.rounds)
-    print(f"Extracting {len(names)} Train templates")
-    for name, cost in costs.items():
-        print(f"  {name:8} {cost.seconds:6.2f} s {cost.mebibytes:5.0f} MiB")
+        print(f"Extracting {len(names)} Train templates")
+        costs = least(commands, rounds=args.rounds)
     ours = costs["upstep"]
     targets = [
         (
@@ -138,11 +112,9 @@ def main() -> int:
         ("time, ten times the tree", costs["tenfold"].seconds / ours.seconds, 12),
         ("memory, ten times the tree", costs["tenfold"].mebibytes / ours.mebibytes, 12),
     ]
-    for label, ratio, target in targets:
-        print(f"{label}: {ratio:.2f}x (at most {target}x){'' if ratio <= target else ' MISSED'}")
     if "heat" in costs:
-        print(f"time, against Heat: {ours.seconds / costs['heat'].seconds:.3f}x (the aim is 0.1x)")
-    return int(any(ratio > target for _, ratio, target in targets))
+        print(f"time, against Heat: {ours.seconds / costs['heat'].seconds:.3f} (the aim is 0.1)")
+    return judge(targets)
 
 
 if __name__ == "__main__":

@@ -10,31 +10,20 @@ time (user and system) of one ansible-playbook process with its workers.
 from __future__ import annotations
 
 import argparse
-import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
+from _measure import ANSIBLE_PLAYBOOK, Cost, judge, run
 from support import layouts, releases
 
 ROLE, KEY, STEPS = "Compute", "upgrade_tasks", range(6)
 TARGETS = {"queens": 0.2, "train": 1.0}
 Task = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    tasks_run: Counter[str]
 
 
 def selection(task: Task) -> Task:
@@ -73,34 +62,26 @@ def our_plays(release: str, folder: Path) -> list[Task]:
     return [layouts.play(ROLE, includes)]
 
 
-def run(plays: list[Task], folder: Path, hosts: int) -> Cost:
+def cost_of(plays: list[Task], folder: Path, hosts: int) -> Cost:
     variables = {"ansible_connection": "local", "tripleo_role_name": ROLE, "holds": True}
     group = {"hosts": {f"compute-{number}": {} for number in range(hosts)}, "vars": variables}
     inventory = layouts.write(folder / "inventory.yml", {ROLE: group})
     playbook = layouts.write(folder / "play.yml", plays)
-    command = [str(Path(sys.executable).with_name("ansible-playbook")), "-i", inventory, playbook]
-    log = folder / "log"
-    with log.open("w") as output:
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(log.read_text()[-2000:])
-    return Cost(usage.ru_utime + usage.ru_stime, Counter(re.findall(r'"STEP (\d)"', log.read_text())))
+    return run([ANSIBLE_PLAYBOOK, "-i", inventory, playbook])
 
 
-def meets_target(release: str, folder: Path, hosts: int) -> bool:
-    ours = run(our_plays(release, folder / "ours"), folder, hosts)
-    theirs = run(tripleo_plays(release, folder / "theirs"), folder, hosts)
-    if not ours.tasks_run or ours.tasks_run != theirs.tasks_run:
-        sys.exit(f"{release}: the two ran different tasks: {ours.tasks_run} and {theirs.tasks_run}")
-    ratio, target = ours.seconds / theirs.seconds, TARGETS[release]
+def ratio(release: str, folder: Path, hosts: int) -> float:
+    ours = cost_of(our_plays(release, folder / "ours"), folder, hosts)
+    theirs = cost_of(tripleo_plays(release, folder / "theirs"), folder, hosts)
+    our_tasks, their_tasks = (Counter(re.findall(r'"STEP (\d)"', cost.output)) for cost in (ours, theirs))
+    if not our_tasks or our_tasks != their_tasks:
+        sys.exit(f"{release}: the two ran different tasks: {our_tasks} and {their_tasks}")
     print(
-        f"{release}: {ours.tasks_run.total()} tasks run on {hosts} hosts; Upstep {ours.seconds:.1f} s, "
-        f"TripleO's layout {theirs.seconds:.1f} s; ratio {ratio:.2f}, target {target} or less: "
-        + ("met" if ratio <= target else "MISSED"),
+        f"  {release}: {our_tasks.total()} tasks run on {hosts} hosts; Upstep {ours.seconds:.1f} s, "
+        f"TripleO's layout {theirs.seconds:.1f} s",
         flush=True,
     )
-    return ratio <= target
+    return ours.seconds / theirs.seconds
 
 
 def main() -> int:
@@ -111,8 +92,8 @@ def main() -> int:
         print("Skipped: it needs the TripleO trees in ../shared/corpus.")
         return 0
     with tempfile.TemporaryDirectory() as folder:
-        met = [meets_target(release, Path(folder, release), hosts) for release in TARGETS]
-    return int(not all(met))
+        ratios = {release: ratio(release, Path(folder, release), hosts) for release in TARGETS}
+    return judge([(f"time, against the layout of {name}", ratios[name], TARGETS[name]) for name in TARGETS])
 
 
 if __name__ == "__main__":

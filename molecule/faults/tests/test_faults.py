@@ -86,7 +86,10 @@ def test_a_unit_starts_and_then_dies(start):
     canary = HOSTS[0]
     shell(canary, "touch /srv/faults/die")
     result = start(command()).result(succeeds=False)
-    assert (result.hosts[canary]["failed_step"], result.hosts[canary]["left_stopped"]) == ("health", ["widgetd"])
+    assert (result.hosts[canary]["failed_step"], result.hosts[canary]["left_stopped"]) == (
+        "health",
+        ["widgetd"],
+    )
     assert_untouched(HOSTS[1:])
     assert_true(result)
     assert_resumes(start, result)

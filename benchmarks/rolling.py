@@ -1,0 +1,69 @@
+"""The price of safety: Upstep's own tasks on a host, and how a run grows with its fleet.
+
+Usage: python benchmarks/rolling.py [--batch SIZE]
+
+Exits 1 if a target is missed. The first part needs the containers of `make setup-lab`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from _measure import ANSIBLE_PLAYBOOK, judge, run
+from support.containers import containers
+from support.fleet import Fleet, service, traced
+
+UNITS = ["one", "two", "three"]
+STEPS = (0, 1, 3, 5)
+SMALL, LARGE = 20, 200
+
+
+def own_tasks(folder: Path) -> tuple[str, float, float]:
+    """With default settings. At -vvv, Ansible names the host in each line about its connection."""
+    stop = {"name": "THEIRS", "when": "step|int == 1", "service": "name={{ item }} state=stopped"}
+    tasks = [{**stop, "loop": UNITS}, *(traced("THEIRS", step) for step in STEPS)]
+    template = Fleet(folder).write("widget.yaml", service(upgrade_tasks=tasks))
+    with containers(folder, lab_connection="ssh", lab_units=UNITS) as lab:
+        output = lab.playbook("upstep.openstack.upgrade", "-vvv", variables={"upstep_services": template})
+    reaching = [
+        task.partition("]")[0]
+        for task in re.split(r"^TASK \[", output.stdout, flags=re.MULTILINE)[1:]
+        if "SSH: EXEC" in task and "THEIRS" not in task.partition("]")[0]
+    ]
+    print("".join(f"  {name}\n" for name in reaching), end="")
+    label = f"tasks of ours that reach a host, with {len(STEPS)} steps and {len(UNITS)} restarted units"
+    return label, len(reaching), 15 + len(STEPS) + 2 * len(UNITS)
+
+
+def seconds_per_host(folder: Path, hosts: int, batch: str) -> float:
+    fleet = Fleet(folder)
+    fleet.inventory(nodes=[f"host-{number}" for number in range(hosts)])
+    fleet.template(upgrade_tasks=[traced("stop", 1), traced("start", 3)])
+    extra = json.dumps({**fleet.variables, "upstep_batch": batch})
+    cost = run([ANSIBLE_PLAYBOOK, "-i", folder / "inventory.yml", "upstep.openstack.upgrade", "-e", extra])
+    if cost.output.count('"msg": "TRACE') != 2 * hosts:
+        sys.exit(f"Not every task ran:\n{cost.output[-2000:]}")
+    print(f"  {hosts} local hosts in batches of {batch}: {cost.seconds / hosts:.2f} s a host", flush=True)
+    return cost.seconds / hosts
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--batch", default="1", help="upstep_batch; Upstep's default is the costliest")
+    batch = parser.parse_args().batch
+    os.environ["ANSIBLE_PIPELINING"] = "true"
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        tasks = own_tasks(Path(folder))
+        small, large = (seconds_per_host(Path(folder, str(count)), count, batch) for count in (SMALL, LARGE))
+    return judge([tasks, (f"processor time a host, {LARGE} hosts against {SMALL}", large / small, 1.5)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,79 @@
+"""What plan and lint make of ../shared/cases. tests/run/test_cases.py runs them."""
+
+import pytest
+import yaml
+from support.cli import upstep_json
+from support.shared import SHARED, needs_shared
+
+pytestmark = needs_shared
+CASES = SHARED / "cases"
+EVERY = [0, 1, 2, 3, 4, 5]
+# The steps of each task that runs, and the findings that must be there: a rule, and words of its message.
+EXPECTED = {
+    "missing_step_tag": ({"use": [2]}, [("no-step", "'probe'", "'use' reads its result")]),
+    "step_out_of_range": (
+        {"halt": [1], "resume": [6], "late": [10]},
+        [("step-out-of-range", "'resume'", "0-5"), ("step-out-of-range", "'late'", "0-5")],
+    ),
+    "comma_tags": ({"tight": [0], "loose": [0], "listed": [0], "each": EVERY, "twice": [1, 3]}, []),
+    "tags_in_when_dialect": (
+        {"leftover": [4], "modern": [4]},
+        [("mixed-step-styles", "'leftover'", "Queens", "all 6 steps")],
+    ),
+    "register_other_step": ({"probe": [0], "use": [2]}, [("register-other-step", "step 0", "step 2")]),
+    "step_spellings": (
+        {"either": [0, 3], "spaces": [1], "negated": EVERY[1:], "member": [2, 4], "other_variable": [4, 5]},
+        [],
+    ),
+    "step_string_vs_int": ({"text": [2]}, [("never-true", "'no_cast'"), ("never-true", "'cast_vs_text'")]),
+    "string_truthy_when": ({"decide": [1], "act": [1]}, [("text-as-condition", "replace_widget")]),
+    "unknown_module": ({"probe": [3]}, [("unknown-module", "'probe'", "comand")]),
+    "undefined_fact": ({"use": [2]}, [("undefined-variable", "widget_secure", "required input")]),
+    "db_sync_every_host": (
+        {"schema unguarded": [5], "schema run_once": [5]},
+        [("db-sync-every-host", "unguarded", "every host"), ("db-sync-every-host", "run_once", "per batch")],
+    ),
+    "rerun_after_stop": (
+        {"must be alive": [0], "halt": [1], "append": [3]},
+        [("check-undone", "'must be alive'"), ("not-repeatable", "'append'")],
+    ),
+    "stop_without_start": (
+        {"halt": [1], "break": [3]},
+        [("stop-without-start", "widgetd", "no task starts")],
+    ),
+    "pin_empty": ({"pin": [3]}, [("pin-empty", "no cap")]),
+    "pin_never_removed": ({"pin": [3]}, [("pin-never-removed", "queens")]),
+    "ini_multi_value": (
+        {"add device": [3], "wrong place": [3]},
+        [("ini-multi-value", "alias lines are lost"), ("ini-creates-file", "'wrong place'", "success")],
+    ),
+    "legacy_syntax": (
+        {"probe": [1], "old filter": [1], "old argument": [2]},
+        [("legacy-syntax", "is succeeded"), ("legacy-syntax", "'warn' is dropped")],
+    ),
+}
+
+
+def severities():
+    cases = yaml.safe_load((CASES / "expected.yaml").read_text())
+    return {name: case["severity"] for name, case in cases.items()}
+
+
+def test_no_case_is_left_out():
+    assert severities().keys() == EXPECTED.keys()
+
+
+@pytest.mark.parametrize("case", EXPECTED)
+def test_a_case_is_planned_and_judged_as_expected(case):
+    plan = upstep_json("plan", "--workflow", "upgrade", "--format", "json", CASES / f"{case}.yaml")
+    expected_steps, expected_findings = EXPECTED[case]
+    steps = {}
+    for step in plan["workflows"][0]["roles"][0]["steps"]:
+        for task in step["tasks"]:
+            steps.setdefault(task["name"], []).append(step["number"])
+    assert list(steps.items()) == list(expected_steps.items())
+    findings = plan["findings"]
+    assert (findings[0]["severity"] if findings else "none") == severities()[case]
+    for rule, *words in expected_findings:
+        messages = [finding["message"] for finding in findings if finding["rule"] == rule]
+        assert any(all(word in message for word in words) for message in messages), (rule, messages)

@@ -1,0 +1,51 @@
+import pytest
+from support.plans import task_of
+
+
+@pytest.mark.parametrize(
+    ("written", "repaired"),
+    [
+        ("result|succeeded", "result is succeeded"),
+        ("not result | failed", "not result is failed"),
+        ("'a|changed' in result.stdout", "'a|changed' in result.stdout"),
+        ("result.stdout and other.rc == 0", "result.stdout is truthy and other.rc == 0"),
+        ("'{{ name }}' == 'a'", "(name | string) == 'a'"),
+        ("ansible_hostname == 'a'", "ansible_facts['hostname'] == 'a'"),
+        ("ansible_host == 'a'", "ansible_host == 'a'"),
+        ("enabled|bool", "enabled|bool"),
+    ],
+)
+def test_a_condition(written, repaired):
+    task = task_of({"when": written, "ping": None})
+    assert task.when == (repaired,)
+    assert bool(task.repairs) == (written != repaired)
+
+
+@pytest.mark.parametrize(
+    ("written", "module", "arguments", "keywords"),
+    [
+        (
+            "{service: name=a state='stopped'}",
+            "ansible.builtin.service",
+            {"name": "a", "state": "stopped"},
+            {},
+        ),
+        ("{shell: ls warn=no chdir=/}", "ansible.builtin.shell", {"chdir": "/"}, {}),
+        ("{shell: ls, warn: false}", "ansible.builtin.shell", {}, {}),
+        ("{ping: , sudo: true}", "ansible.builtin.ping", {}, {"become": True}),
+        ("{set_fact: ready=false}", "ansible.builtin.set_fact", {"ready": False}, {}),
+        ("{yum: 'name={{item}}', with_items: [a, b]}", "ansible.builtin.yum", {"name": ["a", "b"]}, {}),
+        ("{include: more.yml}", "ansible.builtin.import_tasks", {}, {}),
+        ("{local_action: ping}", "ansible.builtin.ping", {}, {"delegate_to": "localhost"}),
+        ("{ini_file: dest=/a}", "community.general.ini_file", {"dest": "/a"}, {}),
+        ("{pacemaker_cluster: state=offline}", "pacemaker_cluster", {"state": "offline"}, {}),
+    ],
+)
+def test_an_action(written, module, arguments, keywords):
+    task = task_of(written)
+    assert (task.module, task.arguments, task.keywords) == (module, arguments, keywords)
+
+
+def test_a_package_loop_whose_items_matter_stays_a_loop():
+    task = task_of("{yum: 'name={{ item }}', with_items: [a, b], when: item != 'a'}")
+    assert task.keywords == {"with_items": ["a", "b"]}
