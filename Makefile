@@ -12,7 +12,7 @@ SCENARIOS := $(filter-out nova,$(patsubst molecule/%/molecule.yml,%,$(wildcard m
 BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
 .NOTPARALLEL:
-.PHONY: help setup setup-lab setup-tests demo test lint pytest molecule test-faults test-nova test-awx bench dist lock
+.PHONY: help setup setup-lab setup-tests demo test lint pytest molecule test-corpus test-faults test-nova test-awx bench dist lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
@@ -37,7 +37,10 @@ demo: ## Roll the example templates over three containers
 	@$(MAKE) --no-print-directory setup-lab
 	@lab/demo/run.sh
 
-test: setup-tests lint pytest molecule ## Set up, then run every gate but the three long ones below
+test: setup-tests lint pytest molecule ## Set up, then run every gate but the long ones below
+
+test-corpus: setup-tests ## Trace every role and workflow against TripleO's layout; needs ../shared
+	UPSTEP_CORPUS=all pytest -n 2 -rP tests/corpus/test_trace.py
 
 test-faults: setup-tests ## Inject every kind of fault into a rolling upgrade
 	UPSTEP_FAULTS=all molecule test -s faults
@@ -64,7 +67,7 @@ pytest: setup-tests ## Run the tests under tests/
 molecule: setup-tests ## Run the short molecule scenarios (SCENARIOS=)
 	for scenario in $(SCENARIOS); do molecule test -s $$scenario || exit; done
 
-bench: setup ## Run every benchmark; fail if any misses its target
+bench: setup-lab ## Run every benchmark; fail if any misses its target
 	@status=0; for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; python $$benchmark || status=1; done; exit $$status
 
 dist: setup ## Build the Galaxy tarball and the wheel in dist/

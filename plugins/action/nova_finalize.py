@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from ..module_utils._errors import UpstepError
 from ..module_utils._nova import finalize, restarts
 from ..module_utils._nova.host import KINDS
-from ..module_utils._plan.batches import DEFAULT_CANARY
 from ..plugin_utils._nova_options import check_options
 from ..plugin_utils._run.action import OperationAction
 from ..plugin_utils._run.failure import describe_failure
+from ..plugin_utils._run.options import read_health, read_pace
 from ..plugin_utils._run.variables import plain
 
 # Every host with nova runs one of these, as a rule, and only they are worth taking out of service.
@@ -39,7 +38,11 @@ class ActionModule(OperationAction):
         pending = restarts.pending_units(
             stored, host, upgrade_id=journal["id"], pinned=bool(pins), path=record
         )
-        before, after = self._hook("before_host", role), self._hook("after_host", role)
+        before, after, on_failure = (
+            variables.task_file(f"upstep_{hook}_tasks", role=role)
+            for hook in ("before_host", "after_host", "on_failure")
+        )
+        pace = read_pace(variables, role, workflow="finalize", strategy="rolling")
         return {
             **{key: host[key] for key in ("kinds", "names", "code")},
             "journal": {key: journal[key] for key in ("state", "id", "role", "lock")},
@@ -48,16 +51,10 @@ class ActionModule(OperationAction):
             "pending": pending,
             "resumed": bool(stored),
             "record": {"version": restarts.RECORD_VERSION, "id": journal["id"]},
-            "batch": variables.text("upstep_batch", "1", role=role),
-            "canary": variables.text("upstep_canary", str(DEFAULT_CANARY), role=role),
-            "on_failure": self._hook("on_failure", role),
-            "health": {
-                "ports": variables.items("upstep_health_ports", role=role),
-                "urls": variables.items("upstep_health_urls", role=role, commas=False),
-                "commands": variables.items("upstep_health_commands", role=role, commas=False),
-                "settle": variables.number("upstep_health_settle", 5, role=role),
-                "timeout": variables.number("upstep_health_timeout", 120, role=role),
-            },
+            "batch": pace.batch,
+            "canary": pace.canary,
+            "on_failure": on_failure,
+            "health": read_health(variables, role),
             "waves": {
                 kind: {
                     "units": [unit for unit in pending if pending[unit] == kind],
@@ -105,12 +102,6 @@ class ActionModule(OperationAction):
 
     def operation_failed(self, step: str) -> dict[str, Any]:
         return {"failure": {"step": step, **describe_failure(self.variables.values), "left_stopped": []}}
-
-    def _hook(self, name: str, role: str) -> str:
-        path = self.variables.path(f"upstep_{name}_tasks", role=role)
-        if path and not Path(path).is_file():
-            raise UpstepError(f"upstep_{name}_tasks names {path}, which is no file.", fix="Correct the path.")
-        return path
 
     def _unseen(self, hosts: Mapping[str, Any]) -> list[str]:
         """The hosts that --limit, upstep_hosts or a failure has kept from this run."""

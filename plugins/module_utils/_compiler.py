@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ._checks.catalogue import check
 from ._checks.finding import Finding
+from ._checks.rule import Installed
 from ._errors import Origin, UpstepError
 from ._plan.build import PlanOptions, build_plan
 from ._plan.model import Plan
@@ -14,9 +14,6 @@ from ._plan.workflows import WORKFLOWS
 from ._secrets import Secrets
 from ._tripleo.extract import extract
 from ._tripleo.source import Source
-
-Installed = Callable[[str, str], bool]
-"""Whether the controller has the module, role, filter or test of that kind and name."""
 
 
 class NothingToRun(UpstepError):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ._compiler import Compilation, Installed, compile_plan
+from ._checks.rule import Installed
+from ._compiler import Compilation, compile_plan
 from ._plan.build import PlanOptions
 from ._plan.workflows import WORKFLOWS
 from ._tripleo.source import Source

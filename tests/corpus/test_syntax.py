@@ -28,7 +28,7 @@ WORKFLOWS = {
     "ocata": "upgrade",
     "pike": "upgrade update",
     "queens": "upgrade update fast_forward",
-    "rocky": "upgrade update fast_forward external_upgrade external_update",
+    "rocky": "upgrade update fast_forward external_upgrade",
     "train": "upgrade update external_upgrade external_update",
     "zed": "upgrade update external_upgrade external_update",
 }

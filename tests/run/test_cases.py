@@ -8,7 +8,7 @@ from support.containers import containers
 from support.fleet import Result
 from support.shared import SHARED, needs_shared
 
-pytestmark = [needs_shared, pytest.mark.xdist_group("cases")]
+pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")

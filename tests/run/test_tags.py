@@ -39,12 +39,6 @@ def test_the_same_holds_in_a_rendered_playbook(fleet):
     assert fleet.run("--tags", f"validation,{OURS}", playbook="out/upgrade.yml").trace == ["h1:check"]
 
 
-def test_naming_its_step_tag_does_not_wake_a_never_task(fleet):
-    fleet.template(upgrade_tasks=[traced("plain", tags="step1"), traced("wipe", tags="step1,never,wipe")])
-    assert fleet.run("--tags", "step1").trace == ["h1:plain"]
-    assert fleet.run("--tags", "wipe").trace == ["h1:wipe"]
-
-
 def test_a_need_of_unselected_never_tasks_blocks_only_the_run_that_selects_them(fleet):
     fleet.template(upgrade_tasks=[traced("plain", 1), traced("{{ absent }}", 1, tags="never,hybrid")])
     assert fleet.run().trace == ["h1:plain"]

@@ -33,8 +33,8 @@ def shell(host, script):
 def reset(host):
     shell(
         host,
-        "rm -rf /srv/faults /srv/state; find /var/lib/upstep -mindepth 1 -delete; mkdir /srv/faults /srv/state;"
-        ": >/srv/log; systemctl reset-failed; systemctl start ssh widgetd",
+        "rm -rf /srv/faults /srv/state; find /var/lib/upstep -mindepth 1 -delete; "
+        "mkdir /srv/faults /srv/state; : >/srv/log; systemctl reset-failed; systemctl start ssh widgetd",
     )
 
 

@@ -1,4 +1,4 @@
-"""After each fault: no further batch has started, the report is true, and a rerun ends as a clean run does."""
+"""After each fault: no further batch has started, the report is true, and a rerun ends as a clean run."""
 
 import random
 import time

@@ -11,11 +11,9 @@ from jinja2 import nodes
 from .._extraction import Notice, NoticeKind
 from .._plan.conditions import is_switched_off
 from .._plan.jinja import descendants, parse_expression
-from .._plan.logic import leaves, parse_logic
-from .._plan.model import Clause, Lineage, Occurrence, Procedure, Step, Task, TaskList
+from .._plan.model import Lineage, Occurrence, Procedure, Step, Task, TaskList
 from .._plan.placement import EVERY_STEP_TAGS, has_step_condition, tagged_steps
 
-_COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
 _LONGEST_QUOTE = 100
 
 
@@ -69,13 +67,6 @@ def notices(procedure: Procedure, kind: NoticeKind) -> Iterator[tuple[Notice, Li
         yield from ((notice, lineage) for notice in lineage.task.notices if notice.kind == kind)
 
 
-def terms(when: Iterable[Clause]) -> Iterator[str]:
-    """The parts of conditions between and, or and not, in the order in which Ansible reads them."""
-    for clause in when:
-        if isinstance(clause, str):
-            yield from leaves(parse_logic(clause))
-
-
 def term_nodes(term: str) -> Iterator[nodes.Node]:
     node = parse_expression(term)
     return descendants(node) if node else iter(())
@@ -85,15 +76,6 @@ def reads_result(texts: Iterable[str], variable: str) -> bool:
     """Whether Jinja2 takes from ``variable`` a part that the result of a skipped task lacks."""
     part = re.compile(rf"""\b{re.escape(variable)}\s*(?:\.|\[\s*['"])(?!changed\b|skip|get\b)\w""")
     return any(map(part.search, texts))
-
-
-def script(task: Task) -> str:
-    """A task's command without comments and continuations."""
-    return _COMMENT.sub("", task.command.replace("\\\n", " "))
-
-
-def is_true(value: object) -> bool:
-    return str(value).lower() in ("1", "on", "true", "yes")
 
 
 def keyword(lineage: Lineage, name: str) -> object:

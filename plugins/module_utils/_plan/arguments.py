@@ -15,6 +15,14 @@ _BLANKS = re.compile(r"\A(?:[ \n]|\\\n)+")
 _ESCAPE = re.compile(r"""\\(U[0-9a-fA-F]{8}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[\\'"abfnrtv])""")
 
 
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("1", "on", "true", "yes")
+
+
+def is_false(value: object) -> bool:
+    return str(value).lower() in ("0", "off", "false", "no")
+
+
 def words(text: str) -> list[tuple[int, int]] | None:
     """The spans of the words, which quotes and Jinja2 hold together; None if either is left open."""
     spans: list[tuple[int, int]] = []

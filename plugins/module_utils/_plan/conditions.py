@@ -115,7 +115,7 @@ def _evaluate(leaf: str, moment: Moment) -> bool | str | None:
 
 def evaluation_error(clause: Clause, moment: Moment) -> str:
     """Why Ansible would fail on the clause, as on ``step > 2`` with a step that is text."""
-    outcomes = (_evaluate(leaf, moment) for leaf in _leaves([clause]))
+    outcomes = (_evaluate(leaf, moment) for leaf in terms([clause]))
     return next((outcome for outcome in outcomes if isinstance(outcome, str)), "")
 
 
@@ -152,7 +152,8 @@ def is_switched_off(clause: Clause) -> bool:
     return residue([clause], Moment()) is None
 
 
-def _leaves(when: Iterable[Clause]) -> Iterator[str]:
+def terms(when: Iterable[Clause]) -> Iterator[str]:
+    """The parts of conditions between and, or and not, in the order in which Ansible reads them."""
     for clause in when:
         if isinstance(clause, str):
             yield from leaves(parse_logic(clause))
@@ -162,7 +163,7 @@ def named_steps(when: Iterable[Clause]) -> tuple[set[int], set[int]]:
     """The steps that conditions may single out, and those that lie at the edge of any comparison."""
     exact: set[int] = set()
     edges: set[int] = set()
-    for leaf in filter(tests_step, _leaves(when)):
+    for leaf in filter(tests_step, terms(when)):
         numbers, singles_out = _numbers(leaf)
         edges.update(numbers, (number + 1 for number in numbers))
         exact.update(numbers if singles_out else ())

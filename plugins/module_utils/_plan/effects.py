@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
+from .arguments import is_false, is_true
 from .catalogue import PACKAGE_MODULES, ROLE_MODULES, SERVICE_MODULES
 from .jinja import has_jinja
 from .model import Pin, Step, Task, UnitAction
@@ -24,15 +25,6 @@ _WORD = r"(?:\{\{[^{}]*\}\}|[^\s;&|<>()`#])+"
 _SYSTEMCTL = re.compile(rf"(?<![\w-])systemctl((?:[ \t]+{_WORD})+)")
 _SERVICE = re.compile(rf"(?<![\w.-])service[ \t]+({_WORD})[ \t]+(stop|start|restart)\b")
 _UNIT = re.compile(r"(?:\{\{[^{}]*\}\}|[\w@:.*-])+")
-_COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
-
-
-def _is_true(value: Any) -> bool:
-    return str(value).lower() in ("1", "on", "true", "yes")
-
-
-def _is_false(value: Any) -> bool:
-    return str(value).lower() in ("0", "off", "false", "no")
 
 
 def package_names(task: Task) -> list[str]:
@@ -52,7 +44,7 @@ def _module_actions(task: Task) -> Iterator[tuple[Verb, str]]:
         if state in _STATES or has_jinja(state):
             # A state that only the run knows may be a stop.
             yield _STATES.get(state, "stop"), str(name)
-        if _is_false(arguments.get("enabled")) or _is_true(arguments.get("masked")):
+        if is_false(arguments.get("enabled")) or is_true(arguments.get("masked")):
             yield "disable", str(name)
     variables = task.keywords.get("vars")
     if task.action in ROLE_MODULES and name == "upstep.openstack.services" and isinstance(variables, dict):
@@ -61,7 +53,6 @@ def _module_actions(task: Task) -> Iterator[tuple[Verb, str]]:
 
 
 def _command_actions(command: str) -> Iterator[tuple[Verb, str]]:
-    command = _COMMENT.sub("", command.replace("\\\n", " "))
     for call in _SYSTEMCTL.finditer(command):
         words = [word.strip("\"'") for word in re.findall(_WORD, call[1])]
         word, *units = [word for word in words if not word.startswith("-")] or [""]
@@ -106,7 +97,7 @@ def unit_actions(steps: Sequence[Step]) -> Iterator[UnitAction]:
                 "delegate_to" in owner.keywords for owner in occurrence.chain
             ):
                 continue
-            for verb, written in (*_module_actions(task), *_command_actions(task.command)):
+            for verb, written in (*_module_actions(task), *_command_actions(task.script)):
                 for unit in _unrolled(task, written):
                     yield UnitAction(verb, unit.removesuffix(".service"), occurrence, step)
 
@@ -129,5 +120,5 @@ def _pins_of(task: Task) -> Iterator[tuple[str, str | None, str]]:
         value = "" if arguments.get("value") is None else str(arguments["value"])
         path = str(arguments.get("path") or arguments.get("dest") or "")
         yield str(arguments.get("option", "")), None if arguments.get("state") == "absent" else value, path
-    for verb, path, option, value in _CRUDINI.findall(task.command):
+    for verb, path, option, value in _CRUDINI.findall(task.script):
         yield option, value.strip("\"'") if verb == "set" else None, path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from .._errors import Origin
 from .._extraction import Input, Notice
 from .workflows import Workflow
 
+_COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
 SECTIONS = ("block", "rescue", "always")
 Clause = str | bool
 """One item of a ``when``."""
@@ -71,13 +73,14 @@ class Task:
         return self.name or self.action or ("block" if self.sections else "unnamed task")
 
     @property
-    def command(self) -> str:
-        """The command line of a shell, command or raw task."""
+    def script(self) -> str:
+        """What a shell, command or raw task runs, without comments and continuations."""
         if self.action not in ("shell", "command", "raw"):
             return ""
         argv = self.arguments.get("argv")
         listed = " ".join(map(str, argv)) if isinstance(argv, list) else ""
-        return self.free_form or str(self.arguments.get("cmd", listed))
+        command = self.free_form or str(self.arguments.get("cmd", listed))
+        return _COMMENT.sub("", command.replace("\\\n", " "))
 
     def walk(self, parents: tuple[Task, ...] = ()) -> Iterator[Lineage]:
         """This task and all inside it, in order."""

@@ -11,57 +11,19 @@ from typing import Any
 from .._errors import Origin
 from .._extraction import Located
 from .arguments import FREE_FORM_ACTIONS, read_pairs, split_command, words
-from .catalogue import BUILTIN_MODULES, FILE_MODULES, MOVED_MODULES, full_name, short_name
+from .catalogue import BUILTIN_MODULES, FILE_MODULES, MOVED_MODULES, full_name, provider, short_name
 from .jinja import has_jinja
 from .model import SECTIONS, Clause, Fault, Repair, Task
 
 BLOCK_KEYWORDS = frozenset(
-    [
-        "any_errors_fatal",
-        "become",
-        "become_exe",
-        "become_flags",
-        "become_method",
-        "become_user",
-        "check_mode",
-        "collections",
-        "connection",
-        "debugger",
-        "delegate_facts",
-        "delegate_to",
-        "diff",
-        "environment",
-        "ignore_errors",
-        "ignore_unreachable",
-        "module_defaults",
-        "no_log",
-        "notify",
-        "port",
-        "remote_user",
-        "run_once",
-        "throttle",
-        "timeout",
-        "vars",
-    ]
+    """any_errors_fatal become become_exe become_flags become_method become_user check_mode collections
+    connection debugger delegate_facts delegate_to diff environment ignore_errors ignore_unreachable
+    module_defaults no_log notify port remote_user run_once throttle timeout vars""".split()
 )
-RETIRED_KEYWORDS = frozenset(["always_run", "static", "su", "su_user", "sudo", "sudo_user", "warn"])
-_TASK_KEYWORDS = (
-    BLOCK_KEYWORDS
-    | RETIRED_KEYWORDS
-    | frozenset(
-        [
-            "async",
-            "changed_when",
-            "delay",
-            "failed_when",
-            "loop",
-            "loop_control",
-            "poll",
-            "register",
-            "retries",
-            "until",
-        ]
-    )
+RETIRED_KEYWORDS = frozenset("always_run static su su_user sudo sudo_user warn".split())
+_TASK_KEYWORDS = BLOCK_KEYWORDS.union(
+    RETIRED_KEYWORDS,
+    "async changed_when delay failed_when loop loop_control poll register retries until".split(),
 )
 _OWN_FIELDS = ("name", "when", "tags")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -219,7 +181,9 @@ def _with_arguments(task: Task, value: Any, extra: dict[str, Any]) -> Task:
     pairs = read_pairs(value)
     if pairs is not None:
         return replace(task, arguments={**extra, **pairs})
-    if task.action not in _TAKES_TEXT and (stray := _stray_word(value)):
+    # What is wrong with a misspelt module is its name, which the checks report.
+    known = task.action in BUILTIN_MODULES or provider("module", task.module)
+    if known and task.action not in _TAKES_TEXT and (stray := _stray_word(value)):
         return _faulty(task, Fault("bad-arguments", f"'{stray}' is not key=value; quote a value with spaces"))
     return replace(task, free_form=value, arguments=extra)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from .._plan.arguments import is_true
 from .._plan.catalogue import PACKAGE_MODULES, ROLE_MODULES
 from .._plan.effects import package_names
 from .._plan.model import Procedure, Step, Task
@@ -75,7 +76,7 @@ def _own(task: Task) -> Iterator[EffectEntry]:
     if state in verbs and not _only_reads(task):
         target = task.arguments.get("resource") or task.arguments.get("name") or _CLUSTER
         yield _effect(verbs[state], kind, str(target))
-    for found in _COMMANDS.finditer(task.command):
+    for found in _COMMANDS.finditer(task.script):
         kind = next(kind for kind in ("cluster", "resource", "container") if found[kind])
         yield _effect(_RESOURCE_STATES.get(found[kind], found[kind]), kind, found["name"] or _CLUSTER)
     role, variables = str(task.arguments.get("name")).replace("-", "_"), task.keywords.get("vars")
@@ -87,7 +88,7 @@ def _own(task: Task) -> Iterator[EffectEntry]:
 
 def _only_reads(task: Task) -> bool:
     checking = task.arguments.get("check_and_fail") or task.arguments.get("check_mode")
-    return task.action in _READING or str(checking).lower() in ("true", "yes")
+    return task.action in _READING or is_true(checking)
 
 
 def kind_of(task: Task, effects: Sequence[EffectEntry]) -> Kind:
@@ -98,5 +99,5 @@ def kind_of(task: Task, effects: Sequence[EffectEntry]) -> Kind:
         return "start"
     if not verbs and _only_reads(task):
         return "read"
-    opaque = task.command or task.action == "script" or task.action.startswith(("include", "import"))
+    opaque = task.script or task.action == "script" or task.action.startswith(("include", "import"))
     return "run" if opaque and not verbs else "change"

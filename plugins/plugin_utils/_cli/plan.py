@@ -53,7 +53,7 @@ def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]
         return lambda plan: None
     # Slow to import, so only on demand. It must come before the checks start Ansible's collection loader,
     # which cannot go on with a package that Python's own loader began.
-    from .._rollouts import rollouts
+    from .._run.rollouts import rollouts
     from .inventory import read_inventory
 
     return lambda plan: rollouts(plan, read_inventory(args.inventory, limit=args.limit, overrides=overrides))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ...module_utils._plan.digest import plan_digest
 from ...module_utils._render.text import plan_text
 from .planning import compile_variables
+from .rollouts import rollouts
 from .variables import Variables
 
 
@@ -15,4 +16,4 @@ def preview(variables: Variables, workflows: Sequence[str]) -> tuple[str, dict[s
     compilation = compile_variables(variables, workflows, placeholders=True)
     plan = compilation.plan
     digests = {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows}
-    return plan_text(plan, compilation.findings), digests
+    return plan_text(plan, compilation.findings, batches=rollouts(plan, variables)), digests

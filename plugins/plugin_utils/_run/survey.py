@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...module_utils._errors import UpstepError
-from ...module_utils._plan.batches import DEFAULT_CANARY, batches
 from ...module_utils._render.yaml_text import dump, inert
 from . import refusals
 from .journal import DamagedJournalError, Journal
 from .lock import held_error, parse_lock
+from .options import read_health, read_pace
 from .remote import DEFAULT_STATE_DIR, Execute, Remote
 from .state import Host, Run, write_atomically
 from .supplied import supplied_variables
@@ -49,24 +49,17 @@ def survey(run: Run, host: Host, variables: Variables, execute: Execute) -> dict
 
 
 def _read_options(run: Run, host: Host, variables: Variables) -> None:
-    role, name = run.role(host.role), host.role
+    role = run.role(host.role)
     host.state_dir = variables.text("upstep_state_dir", DEFAULT_STATE_DIR)
-    strategy = variables.choice("upstep_strategy", ("lockstep", "rolling"), role["strategy"], role=name)
-    updating = run.settings.workflow == "update"
-    host.strategy = "rolling" if updating else strategy
-    serial = variables.get("update_serial", role["update_serial"]) if updating else None
-    host.batch_size = variables.text(
-        "upstep_batch", str(1 if serial is None else serial or "100%"), role=name
+    pace = read_pace(
+        variables,
+        host.role,
+        workflow=run.settings.workflow,
+        strategy=role["strategy"],
+        update_serial=role["update_serial"],
     )
-    host.canary = variables.text("upstep_canary", str(DEFAULT_CANARY), role=name)
-    batches([], size=host.batch_size, canary=host.canary)
-    host.health = {
-        "ports": variables.items("upstep_health_ports", role=name),
-        "urls": variables.items("upstep_health_urls", role=name, commas=False),
-        "commands": variables.items("upstep_health_commands", role=name, commas=False),
-        "settle": variables.number("upstep_health_settle", 5, role=name),
-        "timeout": variables.number("upstep_health_timeout", 120, role=name),
-    }
+    host.strategy, host.batch_size, host.canary = pace.strategy, pace.batch, pace.canary
+    host.health = read_health(variables, host.role)
 
 
 def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:

@@ -84,6 +84,12 @@ class Variables:
         value = self.text(name, role=role)
         return str(Path(value).expanduser().absolute()) if value else ""
 
+    def task_file(self, name: str, *, role: str) -> str:
+        path = self.path(name, role=role)
+        if path and not Path(path).is_file():
+            raise UpstepError(f"{name} names {path}, which is no file.", fix="Correct the path.")
+        return path
+
     def render(self, value: Any, **extra: Any) -> Any:
         """Render Jinja2 from the plan with this host's variables; None if it cannot be done yet."""
         if isinstance(value, list):

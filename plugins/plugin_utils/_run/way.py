@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...module_utils._errors import UpstepError
 from ...module_utils._plan.workflows import BATCHED_LISTS, CONVERGE, phase_of
-from ...module_utils._render.manifest_format import OrderEntry, RoleEntry
+from ...module_utils._render.manifest_format import OrderEntry
 from .state import Host, Run
 from .tags import Selection
 from .units import acts_on_units
@@ -64,7 +64,9 @@ def stage_files(run: Run, host: Host, variables: Variables, *, is_bootstrap: boo
         for step in run.manifest["order"]
         if step["id"] in role["steps"] and (is_bootstrap or not step["bootstrap_only"])
     }
-    files |= _hooks(variables, role)
+    files |= {
+        hook: path for hook, name in _HOOKS.items() if (path := variables.task_file(name, role=host.role))
+    }
     ordinary = Selection.current().is_ordinary
     if not (ordinary and workflow.post_list):
         files.pop(CONVERGE, None)
@@ -83,16 +85,6 @@ def stage_files(run: Run, host: Host, variables: Variables, *, is_bootstrap: boo
         if wanted[name] and not run.settings.check_mode:
             files[name] = "nova.yml" if name in _NOVA_STAGES else f"{name}.yml"
     return files
-
-
-def _hooks(variables: Variables, role: RoleEntry) -> dict[str, str]:
-    hooks = {}
-    for name, variable in _HOOKS.items():
-        if path := variables.path(variable, role=role["name"]):
-            if not Path(path).is_file():
-                raise UpstepError(f"{variable} names {path}, which is no file.", fix="Correct the path.")
-            hooks[name] = path
-    return hooks
 
 
 def plan_way(run: Run, host: Host) -> None:

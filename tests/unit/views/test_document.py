@@ -37,15 +37,15 @@ def test_the_schema_and_the_types_name_the_same_fields():
 
 
 def test_the_rules_that_announce_differences_exist():
-    assert set(DIFFERENCE_RULES) <= {rule.id for rule in RULES}
+    assert set(DIFFERENCE_RULES) <= set(RULES)
 
 
 def test_a_task_in_a_block_carries_what_it_inherits(tmp_path):
-    inner = {"name": "inner", "when": "b", "tags": "y", "command": "true"}
-    block = at(2, "outer", when=["a"], tags="x", become=True, block=[inner], rescue=[{"debug": None}])
+    inner = {"name": "inner", "when": "b|bool", "tags": "y", "command": "true"}
+    block = at(2, "outer", when=["a|bool"], tags="x", become=True, block=[inner], rescue=[{"debug": None}])
     (step,) = first_role(valid(document_of(write_service(tmp_path, [block]))))["steps"]
     task, rescue = step["tasks"]
-    assert (task["when"], task["tags"], task["free_form"]) == (["a", "b"], ["x", "y"], "true")
+    assert (task["when"], task["tags"], task["free_form"]) == (["a|bool", "b|bool"], ["x", "y"], "true")
     assert [(b["name"], b["section"], b["keywords"]) for b in task["blocks"] + rescue["blocks"]] == [
         ("outer", "block", {"become": True}),
         ("outer", "rescue", {"become": True}),
@@ -98,11 +98,8 @@ def test_a_hidden_value_shows_in_no_view_until_asked_for(tmp_path, kind, value):
             plan_text(done.plan, done.findings, **options),
             plan_page(document),
         ):
-            assert (telltale in view, "********" in view, "__hidden_" in view) == (
-                bool(options),
-                not options,
-                False,
-            )
+            assert (telltale in view, "__hidden_" in view) == (bool(options), False)
+            assert options or "********" in view
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._plan.arguments import is_true
 from ..._plan.model import Occurrence, Procedure, Step, Task
-from ..reading import is_true, keyword, named, running, script
+from ..reading import keyword, named, running
 from ..rule import Context, Problem, Rule
 
 _CHECK = re.compile(
@@ -25,14 +26,14 @@ def _checked(found: Occurrence) -> set[str]:
     task = found.task
     if is_true(keyword(found, "ignore_errors")) or "failed_when" in task.keywords or "until" in task.keywords:
         return set()
-    text = script(task)
+    text = task.script
     return _words(text) if "||" not in text and ("validation" in found.tags or _CHECK.search(text)) else set()
 
 
 def _changed(task: Task) -> set[str]:
     if task.action == "file" and task.arguments.get("state") in ("absent", "touch"):
         return _words(str(task.arguments.get("path") or task.arguments.get("dest")))
-    return _words(" ".join(_FILE_CHANGE.findall(script(task))))
+    return _words(" ".join(_FILE_CHANGE.findall(task.script)))
 
 
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._plan.arguments import is_true
 from ..._plan.jinja import strings
 from ..._plan.model import Occurrence, Procedure
 from ..._plan.variables import facts_set
 from ..._plan.workflows import BATCHED_LISTS
-from ..reading import is_true, keyword, named, running, script
+from ..reading import keyword, named, running
 from ..rule import Context, Problem, Rule
 
 _SYNC = re.compile(
@@ -31,14 +32,14 @@ def _is_guarded(found: Occurrence, procedure: Procedure) -> bool:
         for use in procedure.uses
         if use.setter and use.reader.task is found.task and any(use.variable in text for text in conditions)
     ]
-    return "bootstrap" in script(found.task) or any(map(_ONE_HOST.search, [*conditions, *strings(facts)]))
+    return "bootstrap" in found.task.script or any(map(_ONE_HOST.search, [*conditions, *strings(facts)]))
 
 
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     if procedure.workflow.external:
         return
     for step, found in running(procedure):
-        if step.bootstrap_only or not _SYNC.search(script(found.task)) or _is_guarded(found, procedure):
+        if step.bootstrap_only or not _SYNC.search(found.task.script) or _is_guarded(found, procedure):
             continue
         if not is_true(keyword(found, "run_once")):
             where = "on every host"

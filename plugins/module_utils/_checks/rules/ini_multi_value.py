@@ -5,29 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._plan.arguments import is_true
 from ..._plan.model import Procedure, Task
-from ..reading import is_true, named, running, script
+from ..reading import named, running
 from ..rule import Context, Problem, Rule
 
 # OpenStack's options of type MultiOpt. Some names are such only in one section.
 _ANYWHERE = frozenset(
-    [
-        "available_filters",
-        "device_spec",
-        "event_dispatchers",
-        "messaging_urls",
-        "meter_dispatchers",
-        "notification_driver",
-        "passthrough_whitelist",
-        "pci_alias",
-        "pci_passthrough_whitelist",
-        "policy_dirs",
-        "reserved_huge_pages",
-        "scheduler_available_filters",
-        "service_provider",
-        "trusted_dashboard",
-        "virt_mkfs",
-    ]
+    """available_filters device_spec event_dispatchers messaging_urls meter_dispatchers notification_driver
+    passthrough_whitelist pci_alias pci_passthrough_whitelist policy_dirs reserved_huge_pages
+    scheduler_available_filters service_provider trusted_dashboard virt_mkfs""".split()
 )
 _IN_SECTION = frozenset({("pci", "alias"), ("oslo_messaging_notifications", "driver")})
 _CRUDINI = re.compile(r"(?:crudini|openstack-config)\s+--set\s+(?:\{\{[^{}]*\}\}|\S)+\s+(\w+)\s+(\w+)")
@@ -36,7 +23,7 @@ _CRUDINI = re.compile(r"(?:crudini|openstack-config)\s+--set\s+(?:\{\{[^{}]*\}\}
 def _replaced(task: Task) -> list[tuple[str, str]]:
     arguments = task.arguments
     if task.action != "ini_file":
-        return _CRUDINI.findall(script(task))
+        return _CRUDINI.findall(task.script)
     deliberate = "values" in arguments or arguments.get("state") == "absent"
     if deliberate or not is_true(arguments.get("exclusive", True)):
         return []

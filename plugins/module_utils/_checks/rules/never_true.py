@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from jinja2 import nodes
 
+from ..._plan.conditions import terms
 from ..._plan.jinja import parse_expression
 from ..._plan.logic import Logic, parse_logic
 from ..._plan.model import Lineage, Procedure
-from ..reading import is_dormant, named, quoted, running, terms
+from ..reading import is_dormant, named, quoted, running
 from ..rule import Context, Problem, Rule
 from .step_type import FIX, mistyped
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..._plan.arguments import is_true
 from ..._plan.model import Procedure
-from ..reading import is_true, keyword, named, running, script
+from ..reading import keyword, named, running
 from ..rule import Context, Problem, Rule
 
 _TARGET = r"""\s*(?!["']?/dev/|["']?/var/log/|\S*\.log\b|&)\S"""
@@ -19,7 +20,7 @@ _GUARD = re.compile(r"\|\||\b(?:if|grep|test)\s|\[ ")
 
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     for _, found in running(procedure):
-        task, text = found.task, script(found.task).strip()
+        task, text = found.task, found.task.script.strip()
         if not text or task.arguments.keys() & {"creates", "removes"} or _GUARD.search(text):
             continue
         # The command module has no shell to redirect, unless the command starts one.

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ..._plan.conditions import tests_step
+from ..._plan.conditions import terms, tests_step
 from ..._plan.jinja import as_template, mentions
 from ..._plan.model import Procedure
 from ..._plan.placement import has_step_condition
-from ..reading import named, reads_result, terms
+from ..reading import named, reads_result
 from ..rule import Context, Problem, Rule
 
 

@@ -7,9 +7,9 @@ from functools import cache
 
 from jinja2 import nodes
 
-from ..._plan.conditions import Moment, evaluation_error, tests_step
+from ..._plan.conditions import Moment, evaluation_error, terms, tests_step
 from ..._plan.model import Procedure
-from ..reading import is_dormant, named, quoted, running, term_nodes, terms
+from ..reading import is_dormant, named, quoted, running, term_nodes
 from ..rule import Context, Problem, Rule
 
 FIX = "step is text: compare step|int with a number, as in step|int == 2."

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from ..._plan.catalogue import PACKAGE_MODULES
 from ..._plan.effects import package_names
 from ..._plan.model import Procedure, Step, Task
-from ..reading import named, running, script
+from ..reading import named, running
 from ..rule import Context, Problem, Rule
 
 _UPDATE = re.compile(
@@ -22,7 +22,7 @@ def _updated(task: Task) -> list[str]:
     if task.action in PACKAGE_MODULES and task.arguments.get("state") == "latest":
         return package_names(task)
     patterns = []
-    for found in _UPDATE.finditer(script(task)):
+    for found in _UPDATE.finditer(task.script):
         # To apt, update means only the lists.
         if not re.match(r"apt.*\supdate\b", found[0]):
             words = [word.strip("\"'") for word in found[1].split()]

@@ -24,7 +24,10 @@ class ActionModule(SetFact):
             text = "text" if yes else ""
             result = {"changed": yes, "failed": False, "rc": 0 if yes else 1, "stdout": text, "stderr": ""}
             result |= {"stdout_lines": text.split(), "stat": {"exists": yes, "islnk": yes, "isdir": yes}}
-            result["status"] = {"ActiveState": "active" if yes else "inactive"}
+            result["status"] = {
+                "ActiveState": "active" if yes else "inactive",
+                "SubState": "running" if yes else "dead",
+            }
         if "key" in call:
             event = {**call, "step": task_vars.get("step"), "release": task_vars.get("release")}
             with Path(task_vars["trace_folder"], f"{host}.jsonl").open("a") as trace:

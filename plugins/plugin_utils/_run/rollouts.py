@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._plan.batches import DEFAULT_CANARY, batches
-from ..module_utils._plan.model import Plan, Procedure
-from ..module_utils._plan.workflows import BATCHED_LISTS
-from ..module_utils._render.document import Rollouts
-from ..module_utils._render.document_format import Rollout
-from ._run.start import matching
-from ._run.variables import Variables
+from ...module_utils._errors import UpstepError
+from ...module_utils._plan.batches import batches
+from ...module_utils._plan.model import Plan, Procedure
+from ...module_utils._plan.workflows import BATCHED_LISTS
+from ...module_utils._render.document import Rollouts
+from ...module_utils._render.document_format import Rollout
+from .options import read_pace
+from .start import matching
+from .variables import Variables
 
 
 def rollouts(plan: Plan, variables: Variables) -> Rollouts:
@@ -48,21 +49,23 @@ def _members(procedure: Procedure, variables: Variables) -> list[str]:
 def _rollout(procedure: Procedure, hosts: Sequence[str], variables: Variables) -> Rollout:
     if not hosts:
         return {"strategy": procedure.strategy, "batches": [], "early_batches": {}}
-    role, updating = procedure.role, procedure.workflow.name == "update"
+    role = procedure.role
     values = variables.values["hostvars"][hosts[0]]
     first = Variables(variables.templar.copy_with_new_env(available_variables=values), values)
-    strategy = first.choice("upstep_strategy", ("lockstep", "rolling"), procedure.strategy, role=role.name)
-    rolling = updating or strategy == "rolling"
-    serial = first.get("update_serial", role.update_serial) if updating else None
-    size = first.text("upstep_batch", str(1 if serial is None else serial or "100%"), role=role.name)
-    canary = first.text("upstep_canary", str(DEFAULT_CANARY), role=role.name)
-    cut = batches(hosts, size=size, canary=canary)
+    pace = read_pace(
+        first,
+        role.name,
+        workflow=procedure.workflow.name,
+        strategy=procedure.strategy,
+        update_serial=role.update_serial,
+    )
+    rolling = pace.strategy == "rolling"
     given = {"upgrade_batch_tasks": role.upgrade_batch_size}
     return {
-        "strategy": "rolling" if rolling else "lockstep",
-        "batches": cut if rolling else [list(hosts)],
+        "strategy": pace.strategy,
+        "batches": batches(hosts, size=pace.batch, canary=pace.canary) if rolling else [list(hosts)],
         "early_batches": {
-            step.key: batches(hosts, size=given.get(step.key) or (size if rolling else 1), canary=0)
+            step.key: batches(hosts, size=given.get(step.key) or (pace.batch if rolling else 1), canary=0)
             for step in procedure.steps
             if step.key in BATCHED_LISTS
         },
