@@ -56,5 +56,5 @@ def records():
 
 
 objects.register_all()
-config.parse_args(["nova-manage"], init_rpc=False)
+config.parse_args(["nova-manage"])
 print(json.dumps(dict(code(), services=list(records()) if "--records" in sys.argv else [])))
