@@ -9,7 +9,7 @@ from typing import Any
 
 from ..plugin_utils._run.action import OperationAction
 from ..plugin_utils._run.checkpoint import Checkpoint
-from ..plugin_utils._run.failure import describe_failure
+from ..plugin_utils._run.failure import describe_failure, fails_the_batch
 from ..plugin_utils._run.remote import DEFAULT_STATE_DIR, Remote
 from ..plugin_utils._run.state import Run
 from ..plugin_utils._run.status import host_status
@@ -36,9 +36,9 @@ class ActionModule(OperationAction):
         return dict(result)
 
     @contextmanager
-    def _checkpoint(self) -> Iterator[Checkpoint]:
+    def _checkpoint(self, name: str = "") -> Iterator[Checkpoint]:
         run = Run.current()
-        host = run.host(self.variables.host)
+        host = run.host(name or self.variables.host)
         try:
             yield Checkpoint(run, host, self.variables, Remote(self._execute, host.state_dir))
         finally:
@@ -55,7 +55,9 @@ class ActionModule(OperationAction):
     def operation_unfit(self) -> None:
         with self._checkpoint() as point:
             failure = describe_failure(self.variables.values)
-            point.host.problems.append(f"'{failure['task']}' failed: {failure['message']}")
+            point.host.failed_its_batch = fails_the_batch(self.variables.values)
+            if failure["task"]:
+                point.host.problems.append(f"'{failure['task']}' failed: {failure['message']}")
 
     def operation_lock(self) -> None:
         with self._checkpoint() as point:
@@ -76,3 +78,7 @@ class ActionModule(OperationAction):
     def operation_release(self) -> None:
         with self._checkpoint() as point:
             point.release()
+
+    def operation_release_unrescued(self, host: str) -> None:
+        with self._checkpoint(host) as point:
+            point.release_unrescued()

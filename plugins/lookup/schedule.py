@@ -82,6 +82,10 @@ class LookupModule(LookupBase):
         cut = schedule.wave_batches(Run.current(), wave) if Run.has_begun() else []
         return [len(batch) for batch in cut] or [1]
 
+    def answer_unrescued(self, variables: Mapping[str, Any]) -> dict[str, list[str]]:
+        hosts = Run.current().hosts()
+        return {"hosts": [host.name for host in hosts if host.locked and host.state == "failed"]}
+
     def answer_due(self, variables: Mapping[str, Any], wave: str, stage: str) -> dict[str, Any]:
         return schedule.due(Run.current(), variables, wave, stage)
 

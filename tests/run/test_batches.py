@@ -1,4 +1,6 @@
-from support.fleet import traced
+import pytest
+from support.cores import program
+from support.fleet import Fleet, traced
 
 TWO_STEPS = [traced("stop", 1), traced("start", 3)]
 
@@ -87,3 +89,16 @@ def test_a_limit_picks_the_hosts(fleet):
     fleet.template(upgrade_tasks=TWO_STEPS)
     assert fleet.run("--limit", "h2").trace == ["h2:stop", "h2:start"]
     assert not fleet.state("h1").exists()
+
+
+@pytest.mark.parametrize(
+    ("core", "keyword"), [("oldest", "run_once"), ("newest", "run_once"), ("newest", "any_errors_fatal")]
+)
+def test_a_task_that_fails_its_whole_batch_leaves_true_journals_and_no_lock(tmp_path, core, keyword):
+    fleet = Fleet(tmp_path, program(core, "ansible-playbook").parents[1])
+    fleet.inventory(nodes=["h1", "h2", "h3"])
+    fleet.template(upgrade_tasks=[traced("stop", 1), traced("sync", 2, **{keyword: True})])
+    result = fleet.fails(upstep_canary=2, fail_at=["h1:sync"])
+    assert result.states == {"h1": "failed", "h2": "failed", "h3": "untouched"}
+    assert fleet.journal("h2")["failure"]["step"] == "upgrade_tasks step 2"
+    assert not list(tmp_path.glob("state/*/lock"))

@@ -10,7 +10,7 @@ from ...module_utils._errors import UpstepError
 from ...module_utils._plan.flow import MODULE_FACTS
 from ...module_utils._plan.workflows import CONVERGE
 from . import units
-from .failure import describe_failure
+from .failure import describe_failure, fails_the_batch
 from .journal import Journal
 from .lock import held_error, parse_lock
 from .remote import Remote
@@ -60,6 +60,13 @@ class Checkpoint:
             self.remote.release(self.run.settings.holder["token"])
             self.host.locked = False
 
+    def release_unrescued(self) -> None:
+        """Record the failure of a host on which Ansible runs no more tasks. The variables are a peer's."""
+        journal = self.journal
+        if journal.units:
+            units.observe(journal, self.remote.probe(journal.units), since=journal.updated, now=time.time())
+        self._write(release=True)
+
     def done(self, wave: str, stage: str) -> None:
         host, journal, role = self.host, self.journal, self.run.role(self.host.role)
         host.pending[wave].remove(stage)
@@ -98,9 +105,8 @@ class Checkpoint:
         host, journal = self.host, self.journal
         step = self.run.role(host.role)["steps"].get(stage)
         cause = describe_failure(self.variables.values, step["tasks"] if step else ())
-        journal.failure = {"step": journal.current or stage, **cause}
-        journal.state, journal.current, host.state, host.pending = "failed", None, "failed", {}
-        journal.finished.pop(journal.id, None)
+        host.fail(stage, cause)
+        host.failed_its_batch = fails_the_batch(self.variables.values)
         if host.strategy == "lockstep" or self.run.role(host.role)["control_plane"]:
             self.run.halt(f"{host.name} failed, and its role allows no failure.")
         self.run.save(host)

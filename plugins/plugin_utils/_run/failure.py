@@ -9,11 +9,24 @@ from ...module_utils._render.manifest_format import TaskEntry
 from ...module_utils._render.step_file import ORIGIN_VARIABLE
 
 _MESSAGE_LENGTH = 1000
+FAILED_WITH_BATCH = {
+    "task": "",
+    "origin": None,
+    "message": "A task with run_once or any_errors_fatal failed on another host of its batch.",
+}
+
+
+def fails_the_batch(values: Mapping[str, Any]) -> bool:
+    """Ansible then fails the other hosts too, and from 2.19 on it may skip their rescue."""
+    task: Mapping[str, Any] = values.get("ansible_failed_task") or {}
+    return bool(task.get("run_once") or task.get("any_errors_fatal"))
 
 
 def describe_failure(values: Mapping[str, Any], entries: Sequence[TaskEntry] = ()) -> dict[str, Any]:
     """``entries`` are the tasks of the step that was running."""
     task: Mapping[str, Any] = values.get("ansible_failed_task") or {}
+    if not task:
+        return dict(FAILED_WITH_BATCH)
     result: Mapping[str, Any] = values.get("ansible_failed_result") or {}
     entry = _entry_of(task, entries)
     secret = task.get("no_log") or result.get("_ansible_no_log") or (entry and entry["secret"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from .failure import FAILED_WITH_BATCH
 from .report import FINISHED, write_report
 from .schedule import batch_stages, grouped, named
 from .state import Host, Run
@@ -61,9 +62,13 @@ def begin_batch(run: Run, wave: str, names: Sequence[str]) -> tuple[list[str], s
 
 def end_batch(run: Run, wave: str, reached: Sequence[str]) -> None:
     hosts = [run.host(name) for name in run.load("batch")["hosts"]]
-    for reason in _mark_unreachable(
-        run, [host for host in hosts if host.name not in reached and host.state != "done"]
-    ):
+    missing = [host for host in hosts if host.name not in reached and host.state not in ("done", "failed")]
+    if any(host.failed_its_batch for host in hosts):
+        for host in missing:
+            host.fail(wave, FAILED_WITH_BATCH)
+            run.save(host)
+        missing = []
+    for reason in _mark_unreachable(run, missing):
         run.halt(reason)
     if stranded := [host.name for host in hosts if wave in host.pending]:
         run.halt(f"{named(stranded)} did not finish the batch.")

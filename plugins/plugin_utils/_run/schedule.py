@@ -39,8 +39,9 @@ def _by_role(hosts: Iterable[Host]) -> list[list[Host]]:
 def approve(run: Run, variables: Variables, parse: Callable[[str], None]) -> None:
     """Refuse the run with all its problems at once, or fix its order."""
     hosts, reached = run.hosts(), set(variables.values["ansible_play_batch"])
+    failed_together = any(host.failed_its_batch for host in hosts)
     for host in hosts:
-        if host.name not in reached:
+        if host.name not in reached and not (failed_together and host.surveyed):
             host.state = "unreachable"
             host.problems = ["It cannot be reached.\n  Fix: Bring it back, or leave it out with --limit."]
             run.save(host)

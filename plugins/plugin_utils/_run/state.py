@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 import tempfile
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -74,6 +75,14 @@ class Host:
     """The task file of each stage and hook."""
     health: dict[str, Any] = field(default_factory=dict)
     carried: list[str] = field(default_factory=list)
+    failed_its_batch: bool = False
+
+    def fail(self, stage: str, cause: Mapping[str, Any]) -> None:
+        journal = self.journal
+        assert journal, "pre-flight gives each host a journal"
+        journal.failure = {"step": journal.current or stage, **cause}
+        journal.state, journal.current, self.state, self.pending = "failed", None, "failed", {}
+        journal.finished.pop(journal.id, None)
 
 
 def write_atomically(path: Path, text: str) -> None:
