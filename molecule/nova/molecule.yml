@@ -6,5 +6,5 @@ verifier:
   options:
     # The tests go on with one upgrade, so after a failure the rest would say nothing.
     exitfirst: true
-    durations: 10
+    durations: "10"
     s: true
