@@ -33,6 +33,8 @@ class Api:
                 "nova's API needs openstacksdk on the Ansible controller.", fix="pip install openstacksdk"
             ) from error
         self._failures = (ClientException, openstack.exceptions.SDKException)
+        # Unlike keystoneauth, this can read the message in nova's errors.
+        self._raise_from = openstack.exceptions.raise_from_response
         try:
             self._connection = openstack.connect(cloud=cloud or None, api_timeout=_REQUEST_SECONDS)
         except self._failures as error:
@@ -81,10 +83,10 @@ class Api:
 
     def _request(self, method: str, path: str, **options: Any) -> Any:
         try:
-            return self._connection.compute.request(
-                path, method, microversion=_MICROVERSION, raise_exc=True, **options
-            )
+            response = self._connection.compute.request(path, method, microversion=_MICROVERSION, **options)
+            self._raise_from(response)
         except self._failures as error:
-            status = getattr(error, "http_status", None)
+            status = getattr(error, "status_code", None) or getattr(error, "http_status", None)
             fix = _CREDENTIALS if status in (401, 403) else ""
             raise ApiError(f"nova's API, {method} {path}: {error}", status=status, fix=fix) from error
+        return response

@@ -35,7 +35,7 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             yield Problem(
                 need.users[0].task.origin,
                 f"{need.name} is a required input: no task of this run sets it, nor does Upstep.{elsewhere}",
-                f"{'' if elsewhere else guess(need.name, known)}"
+                f"{'' if elsewhere else guess(need.name, known, cutoff=0.9)}"
                 "Supply it in the inventory or as an extra variable; pre-flight refuses a run that lacks it.",
                 subject=need.name + elsewhere,
             )

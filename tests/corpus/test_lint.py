@@ -1,0 +1,39 @@
+"""Lint finds upstream's known faults. test_syntax.py names the errors of each release's default roles."""
+
+import json
+
+import pytest
+from support import releases
+from support.cli import upstep
+from support.shared import needs_shared
+
+pytestmark = needs_shared
+
+
+@pytest.mark.parametrize(
+    ("release", "template", "rule", "words"),
+    [
+        ("ocata", "puppet/services/nova-compute.yaml", "step-out-of-range", "step 6"),
+        ("ocata", "puppet/services/neutron-ovs-agent.yaml", "legacy-syntax", "{{"),
+        ("ocata", "puppet/services/pacemaker.yaml", "not-installed", "pacemaker_cluster"),
+        ("pike", "docker/services/pacemaker/haproxy.yaml", "invalid-task", "names no module"),
+        ("pike", "docker/services/heat-api.yaml", "no-step", "remove old heat cron jobs"),
+        ("pike", "docker/services/pacemaker/database/mysql.yaml", "legacy-syntax", "is succeeded"),
+        ("pike", "docker/services/swift-storage.yaml", "legacy-syntax", "with_items"),
+        ("pike", "puppet/services/tripleo-packages.yaml", "legacy-syntax", "is truthy"),
+        ("rocky", "puppet/services/tripleo-packages.yaml", "legacy-syntax", "'warn' is dropped"),
+        ("rocky", "docker/services/undercloud-upgrade.yaml", "legacy-syntax", "'warn' is dropped"),
+        ("rocky", "docker/services/aodh-evaluator.yaml", "invalid-register", "not a variable name"),
+        ("rocky", "docker/services/cinder-api.yaml", "register-other-step", "cinder_api_apache"),
+        ("train", "deployment/nova/nova-vnc-proxy-container-puppet.yaml", "step-out-of-range", "step 5"),
+        ("train", "deployment/octavia/octavia-api-container-puppet.yaml", "not-installed", "module docker"),
+        ("train", "deployment/database/mysql-pacemaker-puppet.yaml", "undefined-variable", "cluster_recreate"),
+    ],
+)
+def test_a_known_fault_is_found(release, template, rule, words):
+    done = upstep("lint", *releases.arguments(release), template, "--format", "json")
+    assert any(found["rule"] == rule and words in found["message"] for found in json.loads(done.stdout))
+
+
+def test_trains_report_fits_on_two_screens():
+    assert 0 < len(upstep("lint", *releases.arguments("train")).stdout.splitlines()) <= 48
