@@ -27,7 +27,12 @@ pytestmark = needs_shared
         ("rocky", "docker/services/cinder-api.yaml", "register-other-step", "cinder_api_apache"),
         ("train", "deployment/nova/nova-vnc-proxy-container-puppet.yaml", "step-out-of-range", "step 5"),
         ("train", "deployment/octavia/octavia-api-container-puppet.yaml", "not-installed", "module docker"),
-        ("train", "deployment/database/mysql-pacemaker-puppet.yaml", "undefined-variable", "cluster_recreate"),
+        (
+            "train",
+            "deployment/database/mysql-pacemaker-puppet.yaml",
+            "undefined-variable",
+            "cluster_recreate",
+        ),
     ],
 )
 def test_a_known_fault_is_found(release, template, rule, words):

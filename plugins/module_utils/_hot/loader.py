@@ -23,6 +23,7 @@ _TOO_DEEP = f"the YAML is nested deeper than the limit of {MAX_DEPTH} levels"
 _NO_KEY, _MERGE = object(), object()
 _FIRST_CONTENT = re.compile(r"^(?!---|%)[ \t]*[^#\s].*", re.MULTILINE)
 _STRUCTURE = re.compile(r"""\s*(?:[-?](?:\s|$)|[\[{&!]|.*:(?:\s|$))""")
+_NO_BREAK_SPACE = re.compile(r"[ -]*(?:[^\s#]+:)?\xa0")
 _SECTION = re.compile(r"^(?:\w+:|- )", re.MULTILINE)
 
 
@@ -61,14 +62,17 @@ def _syntax_error(text: Text, error: yaml.MarkedYAMLError) -> UpstepError:
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} that starts on line {text.origin(error.context_mark.line + 1).line})"
-    written = "".join(text.content.split("\n")[line - 1 : line])
+    lines = text.content.split("\n")[:line]
+    written = lines[-1]
+    # The parser stumbles only at the next key.
+    spaced = [number for number, earlier in enumerate(lines, 1) if _NO_BREAK_SPACE.match(earlier)]
     fix = "check the indentation and the quotes here and just above"
     if "nesting depth" in message:  # Some builds of libyaml look ahead and stop before we can.
         message, fix = _TOO_DEEP, ""
     elif "\t" in written[: len(written) - len(written.lstrip())]:
         fix = "indent with spaces, not tabs"
-    elif "\xa0" in written:
-        fix = "replace the no-break spaces in this line with plain ones"
+    elif spaced:
+        fix = f"replace the no-break spaces in line {text.origin(spaced[0]).line} with plain ones"
     elif written.lstrip().startswith("{%"):
         fix = "a Jinja2 template's name must end in .j2.yaml"
     return UpstepError(message, origin=text.origin(line), fix=fix)

@@ -65,6 +65,7 @@ def test_the_depth_limit_is_exact():
         ("Title\n---\na: 1", 1, "title"),
         ("a:\n\tb: 1", 2, "not tabs"),
         ("a: 1\nb: {{ c }}", 2, "quote a value"),
+        ("a: 1\nb:\xa02\n\nc: 3", 4, "no-break spaces in line 2"),
         ("a: 1\nb: !vault x", 2, "YAML tag"),
         ("a: 1\nb: *c", 2, "no anchor"),
         ("a: 1\n---\nb: 2", 2, "more than one"),
