@@ -117,7 +117,7 @@ class Checkpoint:
             host.warnings.append(f"Its journal does not show the failure. {error.message}")
         return {
             "hook": host.files.get(ON_FAILURE, ""),
-            "failure": {**journal.failure, "left_stopped": journal.left_stopped},
+            "failure": {**(journal.failure or {}), "left_stopped": journal.left_stopped},
         }
 
     def stopped_units(self) -> list[str]:

@@ -10,5 +10,5 @@
 
 - name: Set upstep_journal
   ansible.builtin.set_fact:
-    upstep_journal: "{{ __journal_read.journal | default(none) }}"
+    upstep_journal: "{{ __journal_read.journal | default(none) }}" # noqa: var-naming[no-role-prefix]
   tags: [always]
