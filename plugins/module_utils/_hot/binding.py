@@ -87,7 +87,7 @@ def bind(stack: Stack, name: str) -> Any:
         start = len(session.trace)
         given = stack.given.property(name)
         if given is not ABSENT:
-            return _bind_property(stack, parameter, given, start)
+            return _bind_property(stack, stack.given, parameter, given, start)
     setting = session.setting(name, parameter.type, top_level=stack.given is None)
     if setting is None and parameter.declaration.get("default") is not None:
         setting = Setting(
@@ -123,8 +123,7 @@ def _typed(stack: Stack, parameter: Parameter, given: Any) -> Any:
     return value
 
 
-def _bind_property(stack: Stack, parameter: Parameter, given: Any, start: int) -> Any:
-    assert stack.given
+def _bind_property(stack: Stack, owner: Properties, parameter: Parameter, given: Any, start: int) -> Any:
     session = stack.session
     if isinstance(given, Placeholder):
         return given
@@ -140,8 +139,8 @@ def _bind_property(stack: Stack, parameter: Parameter, given: Any, start: int) -
     except Misuse as error:
         if has_placeholder(session.trace[start:]):
             return given
-        message = f"property {parameter.name} of {stack.given.name} is not valid: {error}"
-        raise UpstepError(message, origin=stack.given.origin_of_property(parameter.name)) from None
+        message = f"property {parameter.name} of {owner.name} is not valid: {error}"
+        raise UpstepError(message, origin=owner.origin_of_property(parameter.name)) from None
     if whole and not isinstance(value, str):
         value = hide(session.secrets, whole[1], value)
     masked = _masked(stack, parameter.name, value, hidden=parameter.hidden)

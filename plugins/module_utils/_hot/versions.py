@@ -23,8 +23,7 @@ class Function:
 
 
 def _with(function: Function, **features: bool) -> Function:
-    assert function.transform
-    return replace(function, transform=partial(function.transform, **features))
+    return replace(function, transform=function.transform and partial(function.transform, **features))
 
 
 REMOVED = Function("")

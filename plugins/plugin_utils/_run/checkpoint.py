@@ -29,8 +29,7 @@ class Checkpoint:
 
     @property
     def journal(self) -> Journal:
-        assert self.host.journal, "pre-flight gives each host a journal"
-        return self.host.journal
+        return self.host.surveyed_journal
 
     @property
     def _file_name(self) -> str:

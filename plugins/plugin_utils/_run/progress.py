@@ -29,8 +29,7 @@ def confirm_locks(run: Run, reached: Sequence[str]) -> Iterator[str]:
 
 
 def _resumption(host: Host) -> str:
-    journal = host.journal
-    assert journal
+    journal = host.surveyed_journal
     if journal.failure:
         return f"failed in '{journal.failure['step']}', which runs again from its first task."
     if journal.current:

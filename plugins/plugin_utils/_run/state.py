@@ -77,9 +77,14 @@ class Host:
     carried: list[str] = field(default_factory=list)
     failed_its_batch: bool = False
 
+    @property
+    def surveyed_journal(self) -> Journal:
+        if self.journal is None:
+            raise AssertionError("pre-flight gives each host that it lets pass a journal")
+        return self.journal
+
     def fail(self, stage: str, cause: Mapping[str, Any]) -> None:
-        journal = self.journal
-        assert journal, "pre-flight gives each host a journal"
+        journal = self.surveyed_journal
         journal.failure = {"step": journal.current or stage, **cause}
         journal.state, journal.current, self.state, self.pending = "failed", None, "failed", {}
         journal.finished.pop(journal.id, None)
