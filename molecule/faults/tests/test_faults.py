@@ -9,7 +9,7 @@ from support.faults import BATCHES, HOSTS, STEPS, TEMPLATE, command, look, shell
 short = pytest.mark.short
 CLEAN = ("was active 2.0", "active inactive", "journal-upgrade.json")
 VICTIM = BATCHES[1][0]
-TASKS_OF_A_RUN = range(6, 96)
+TASKS_OF_A_RUN = range(6, 126)
 
 
 def assert_untouched(hosts):
