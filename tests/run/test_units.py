@@ -57,3 +57,26 @@ def test_a_resumed_run_restarts_only_what_should_run(tmp_path, monkeypatch, core
         assert lab.shell(host, "cat /srv/seen").startswith(f"kept {python}")
         run("finalize")
         assert "6.1" not in lab.shell(host, "cat /srv/nova.conf")
+
+
+def test_the_reboot_comes_after_converge_and_before_the_restart(tmp_path, monkeypatch):
+    # A container cannot reboot. These two make Ansible see a new boot id once it has asked for one.
+    files = {
+        "/sbin/shutdown.new": "#!/bin/sh\necho reboot $(systemctl is-active plain) >>/srv/log\n",
+        "/usr/local/bin/cat": '#!/bin/sh\ncase $1 in */boot_id) set -- /srv/log;; esac\nexec /bin/cat "$@"\n',
+    }
+    monkeypatch.chdir(tmp_path)
+    fleet, stop = Fleet(tmp_path), {"when": "step|int == 1", "service": "name=plain state=stopped"}
+    variables = {
+        "upstep_services": fleet.write("widget.yaml", service(upgrade_tasks=[stop])),
+        "upstep_converge_tasks": fleet.write("converge.yml", [{"shell": "echo converge >/srv/log"}]),
+        "upstep_reboot": "true",
+        "upstep_reboot_timeout": "60",
+        "upstep_health_settle": 0,
+    }
+    with containers(tmp_path, lab_connection="ssh", lab_units=["plain"], lab_files=files) as lab:
+        (host,) = lab.hosts
+        lab.shell(host, "mv /sbin/shutdown.new /sbin/shutdown; chmod +x /sbin/shutdown /usr/local/bin/cat")
+        lab.playbook("upstep.openstack.upgrade", variables=variables)
+        log = lab.shell(host, "cat /srv/log; systemctl is-active plain")
+        assert log.splitlines() == ["converge", "reboot inactive", "active"]
