@@ -129,7 +129,8 @@ class Stage:
         folder = self.folder / "tripleo"
         folder.mkdir(parents=True)
         (folder / "filter_plugins").symlink_to(RECORDER / "filter_plugins")
-        variables = {**self._site_variables(), "tripleo_role_name": self.role, "container_cli": "podman"}
+        # Train's environments/docker-ha.yaml sets ContainerCli so; earlier releases do not read it.
+        variables = {**self._site_variables(), "tripleo_role_name": self.role, "container_cli": "docker"}
         for service in self._services():
             variables[f"{service}_short_bootstrap_node_name"] = self.hosts[0]
             variables[f"{service}_short_node_names"] = self.hosts
