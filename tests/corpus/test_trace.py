@@ -15,7 +15,7 @@ SYSTEM_UPGRADE = "all,system_upgrade"
 
 
 def text(value):
-    """The oldest core makes text of what the newest keeps as a number or a boolean."""
+    """Arguments written as key=value are text, where ours may be numbers or booleans."""
     if isinstance(value, dict):
         return {key: text(item) for key, item in sorted(value.items())}
     return [text(item) for item in value] if isinstance(value, list) else str(value).strip()
@@ -66,7 +66,7 @@ def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workf
     late = {(step.key, str(step.number)) for step in procedure.steps if step.late}
     stage = Stage(release, role, workflow, tmp_path, tags)
 
-    ours, theirs = stage.ours("newest"), stage.tripleo()
+    ours, on_newest, theirs = stage.ours("oldest"), stage.ours("newest"), stage.tripleo()
 
     for host in stage.hosts:
         expected = in_template_order(theirs[host])
@@ -74,6 +74,10 @@ def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workf
             assert any(map(order_note, procedure.lists)), "the plan does not announce that its order differs"
         in_range = [event for event in ours[host] if (event["key"], event["step"]) not in late]
         assert list(calls(in_range, unnamed)) == list(calls(expected, ()))
+        # Arguments that hold a whole result differ from core to core.
+        assert [call[:-1] for call in calls(on_newest[host], ())] == [
+            call[:-1] for call in calls(ours[host], ())
+        ]
         print(
             f"{release} {workflow} {host}: {len(expected)} calls, "
             f"and {len(ours[host]) - len(in_range)} in late steps"

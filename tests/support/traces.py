@@ -77,7 +77,8 @@ class Stage:
         done = subprocess.run(
             [*command, playbook, "--limit", ":".join(self.hosts), *options],
             cwd=folder,
-            env={**os.environ, **plugins, "ANSIBLE_PIPELINING": "true"},
+            # The order in which the filter `union` gives its items follows the hash seed.
+            env={**os.environ, **plugins, "ANSIBLE_PIPELINING": "true", "PYTHONHASHSEED": "0"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -102,7 +103,7 @@ class Stage:
     def ours(self, core):
         """A plain inventory with one group is enough."""
         options = ["--role", self.role, "--workflow", self.workflow, "--accept", "blank-endpoint"]
-        (playbook,) = releases.render(self.release, self.folder / "ours", *options)
+        (playbook,) = releases.render(self.release, self.folder / core, *options)
         manifest = releases.manifest(playbook)
         (role,) = manifest["roles"]
         for step in manifest["order"]:
@@ -114,15 +115,15 @@ class Stage:
         (playbook.with_suffix("") / "run.json").write_text(json.dumps(manifest))
         variables = {
             **self._site_variables(),
-            "upstep_state_dir": f"{self.folder}/state/{{{{ inventory_hostname }}}}",
+            "upstep_state_dir": f"{self.folder}/{core}/state/{{{{ inventory_hostname }}}}",
             "upstep_become": False,
             "upstep_gather_subset": "!all,!min",
             "upstep_converge": "none",
             "upstep_accept": "pin-empty",
             "upstep_provided": [need["name"] for need in role["needs"] if need["kind"] != "variable"],
         }
-        self._run(core, "ours", playbook, variables, "--tags", self.tags)
-        return self._events("ours")
+        self._run(core, core, playbook, variables, "--tags", self.tags)
+        return self._events(core)
 
     def tripleo(self):
         """On the oldest core, which is the nearest to the templates' own."""
