@@ -35,7 +35,12 @@ def _selection(task):
 def _recording(task, **labels):
     module, arguments, _ = ModuleArgsParser(task).parse(skip_action_validation=True)
     call = {"module": module.rpartition(".")[2], "arguments": json.loads(json.dumps(arguments)), **labels}
-    return {"record": {**call, "name": task.get("name", "").encode().hex()}, **_selection(task)}
+    record, selection = {"record": {**call, "name": task.get("name", "").encode().hex()}}, _selection(task)
+    if call["module"] != "set_fact":
+        return {**record, **selection}
+    # Only set_fact itself gives a fact its precedence.
+    shared = {key: selection.pop(key) for key in ("when", "tags", "vars") if key in selection}
+    return {**shared, "block": [{**record, **selection}, {"set_fact": call["arguments"], **selection}]}
 
 
 def recording(tasks, **labels):

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from ansible.plugins.action.set_fact import ActionModule as SetFact
+from ansible.plugins.action import ActionBase
 
 
-class ActionModule(SetFact):
+class ActionModule(ActionBase):
     def run(self, tmp=None, task_vars=None):
         call = self._task.args
         host, yes = task_vars["inventory_hostname"], task_vars["answers_yes"]
@@ -17,9 +17,6 @@ class ActionModule(SetFact):
                 "distribution_major_version": "7" if yes else "8",
             }
             result = {"ansible_facts": {f"ansible_{name}": value for name, value in facts.items()}}
-        elif call["module"] == "set_fact":
-            self._task.args = dict(call["arguments"])
-            result = super().run(tmp, task_vars)
         else:
             text = "text" if yes else ""
             result = {"changed": yes, "failed": False, "rc": 0 if yes else 1, "stdout": text, "stderr": ""}
