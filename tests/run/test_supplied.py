@@ -26,3 +26,12 @@ def test_the_operators_own_values_and_groups_win(fleet):
         "k1:True/Controller/False/k2/c2",
         "k2:True/Mine/True/k2/c2",
     ]
+
+
+def test_a_tasks_own_vars_win_for_that_task_alone(fleet):
+    fleet.inventory(nodes={"h1": {}, "h2": {"flavour": "inventory"}})
+    shown = "{{ flavour }}/{{ tripleo_role_name }}"
+    own = {"flavour": "task", "tripleo_role_name": "Mine"}
+    tasks = [traced(shown, 1, failed_when=False, vars=own), traced(shown, 2, failed_when=False)]
+    fleet.template(upgrade_tasks=tasks, ansible_group_vars={"flavour": "group"})
+    assert fleet.run().trace == ["h1:task/Mine", "h1:group/Services", "h2:task/Mine", "h2:inventory/Services"]

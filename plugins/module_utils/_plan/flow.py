@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from .._secrets import hidden_names
 from .model import Occurrence, Procedure, Role, Step, Task, Use
-from .variables import all_mentions, is_supplied, variables_read, variables_set
+from .variables import all_mentions, is_from_upstep, is_supplied, local_names, variables_read, variables_set
 
 _FAST_FORWARD_VARIABLES = ("release", "ffu_packages_apply")
 MODULE_FACTS = ("getent_", "services", "packages")
@@ -46,6 +46,12 @@ def names_mentioned(procedure: Procedure) -> set[str]:
     """Every variable, attribute and constant key in the tasks' Jinja2."""
     found = [mention for _, occurrence in procedure.occurrences() for mention in all_mentions(occurrence)]
     return {name for mention in found for name in mention.variables | mention.members}
+
+
+def overridden_variables(procedure: Procedure) -> list[str]:
+    """The variables that Upstep supplies, and that the ``vars`` of some task or block set otherwise."""
+    local = {name for _, occurrence in procedure.occurrences() for name in local_names(occurrence)} - {"step"}
+    return sorted(name for name in local if name in procedure.role.variables or is_from_upstep(str(name)))
 
 
 def carried_variables(procedure: Procedure) -> list[str]:

@@ -43,6 +43,10 @@ def is_supplied(name: str, services: Collection[str]) -> bool:
     return bool(found and found["service"] in services)
 
 
+def is_from_upstep(name: str) -> bool:
+    return name in _FROM_UPSTEP or bool(SERVICE_VARIABLE.fullmatch(name))
+
+
 def _conditions(value: Any) -> Iterator[Mentions]:
     return (mentions(as_template(text)) for text in strings(value))
 

@@ -81,6 +81,7 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         "secrets": {variable: writer.values[name] for variable, name in secrets.items() if writer.values},
         "skipped_results": flow.skipped_results(procedure),
         "mentioned": sorted(name for name in flow.names_mentioned(procedure) if not hidden_names(name)),
+        "overridden": flow.overridden_variables(procedure),
         "carried": flow.carried_variables(procedure),
         "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
         "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],

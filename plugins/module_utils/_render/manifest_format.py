@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 MANIFEST_FILE = "run.json"
 MANIFEST_VERSION = 1
+DEFAULT_PREFIX = "upstep_default_"
 
 
 class TaskEntry(TypedDict):
@@ -70,6 +71,8 @@ class RoleEntry(MemberEntry):
     secrets: dict[str, Any]
     skipped_results: list[str]
     mentioned: list[str]
+    overridden: list[str]
+    """Supplied under DEFAULT_PREFIX: under their own names they would beat the tasks' own ``vars``."""
     carried: list[str]
     foreign: list[str]
     """Read, but set by no task of the plan."""

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._errors import UpstepError
+from .._plan.flow import overridden_variables
 from .._plan.jinja import has_jinja
 from .._plan.model import Placed, Procedure, Step, Task
 from .._plan.variables import CONDITION_KEYWORDS
 from .._plan.workflows import FAST_FORWARD_POST, phase_of
 from .._secrets import hidden_names, mask
+from .manifest_format import DEFAULT_PREFIX
 from .secret_variables import in_conditions, in_templates, variables_for
 from .yaml_text import Octal, comment, dump, indented, inert
 
@@ -48,7 +50,12 @@ class StepWriter:
     def text(self, step: Step) -> str:
         names = Counter(shown_name(found.task) for found in step.occurrences())
         repeated = {name for name, count in names.items() if count > 1}
-        head = {"name": inert(f"{self.procedure.role.name}: {step.id}"), "vars": self._loop_variables(step)}
+        defaults = {
+            name: f"{{{{ hostvars[inventory_hostname].{name} | default({DEFAULT_PREFIX}{name}) }}}}"
+            for name in overridden_variables(self.procedure)
+        }
+        title = inert(f"{self.procedure.role.name}: {step.id}")
+        head = {"name": title, "vars": {**self._loop_variables(step), **defaults}}
         tasks = "\n".join(self._placed(placed, repeated) for placed in step.tasks)
         return f"---\n{comment(NOTICE)}{dump([head])}  block:\n{indented(tasks, 4)}"
 

@@ -9,7 +9,7 @@ from typing import Any
 from ansible.module_utils.parsing.convert_bool import boolean
 
 from ...module_utils._plan.variables import SERVICE_VARIABLE
-from ...module_utils._render.manifest_format import RoleEntry
+from ...module_utils._render.manifest_format import DEFAULT_PREFIX, RoleEntry
 from ...module_utils._render.yaml_text import inert
 from .state import Run
 from .variables import Variables
@@ -76,7 +76,11 @@ def supplied_variables(
             marked = [host for host in hosts if host in run.load("bootstrap")]
             ours[found[0]] = _short_name(min(marked or hosts), role, variables)
     supplied = {**inert(ours), **role["variables"]}
-    return {name: value for name, value in supplied.items() if name not in variables.values}
+    return {
+        DEFAULT_PREFIX + name if name in role["overridden"] else name: value
+        for name, value in supplied.items()
+        if name in role["overridden"] or name not in variables.values
+    }
 
 
 def _short_name(host: str, role: RoleEntry, variables: Variables) -> str:
