@@ -1,6 +1,7 @@
 ---
 # The inventory's lab_* variables with their defaults; docs/development.md describes them.
-__lab_dir: "{{ lab_dir | default(lookup('ansible.builtin.env', 'MOLECULE_EPHEMERAL_DIRECTORY', default=undef())) }}"
+__lab_dir: >-
+  {{ lab_dir if lab_dir is defined else lookup('ansible.builtin.env', 'MOLECULE_EPHEMERAL_DIRECTORY', default=undef()) }}
 __lab_image: "{{ lab_image | default(lookup('ansible.builtin.env', 'UPSTEP_IMAGE') or 'localhost/upstep-base') }}"
 __lab_ssh: "{{ lab_connection | default('podman') == 'ssh' }}"
 __lab_network: "{{ lab_network | default('upstep-' ~ groups['all'] | sort | first if __lab_ssh else 'none') }}"
