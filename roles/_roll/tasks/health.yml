@@ -1,5 +1,5 @@
 ---
-- name: Hold the host to the health gate
+- name: Hold the host to the health gate # noqa: jinja[invalid] (the lookup answers only in a run)
   ansible.builtin.include_role:
     name: upstep.openstack.health
   vars:
