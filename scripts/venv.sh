@@ -19,6 +19,9 @@ if ! present=$(version "$venv/bin/python") || [[ $python ]]; then
   [[ $present == "$(version "$python")" ]] || "$uv" venv --quiet --clear --python "$python" "$venv"
 fi
 
+# As pip does for a wheel. Python may be set not to write bytecode as it goes.
+"$venv/bin/python" -m compileall -qq plugins || true
+
 inputs=$({ cat pyproject.toml requirements.lock && echo "$group $PWD"; } | sha256sum)
 [[ $inputs != "$(cat "$venv/.inputs" 2>/dev/null)" ]] || exit 0
 

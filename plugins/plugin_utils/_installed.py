@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from ..module_utils._plan.catalogue import NAMESAKES
+
+_IP_FILTERS = ("ansible.utils.ip", "ansible.netcommon.ip")
 
 
 def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
@@ -34,7 +37,10 @@ def _finds(loader: Any, kind: str, name: str, folders: Sequence[str]) -> bool:
     if kind == "role":
         return _has_role(name, folders)
     if kind in ("filter", "test"):
-        return getattr(loader, f"{kind}_loader").get(name) is not None
+        plugin = getattr(loader, f"{kind}_loader").get(name)
+        # Without their library, these load and then fail at their first use.
+        needs_netaddr = kind == "filter" and str(getattr(plugin, "ansible_name", "")).startswith(_IP_FILTERS)
+        return plugin is not None and not (needs_netaddr and find_spec("netaddr") is None)
     for plugins in (loader.module_loader, loader.action_loader):
         context = plugins.find_plugin_with_context(name)
         if context.resolved and not (

@@ -15,7 +15,7 @@ pytestmark = needs_shared
     [
         ("ocata", "puppet/services/nova-compute.yaml", "step-out-of-range", "step 6"),
         ("ocata", "puppet/services/neutron-ovs-agent.yaml", "legacy-syntax", "{{"),
-        ("ocata", "puppet/services/pacemaker.yaml", "not-installed", "pacemaker_cluster"),
+        ("ocata", "puppet/services/pacemaker.yaml", "not-in-ansible", "pacemaker_cluster"),
         ("pike", "docker/services/pacemaker/haproxy.yaml", "invalid-task", "names no module"),
         ("pike", "docker/services/heat-api.yaml", "no-step", "remove old heat cron jobs"),
         ("pike", "docker/services/pacemaker/database/mysql.yaml", "legacy-syntax", "is succeeded"),
@@ -26,7 +26,8 @@ pytestmark = needs_shared
         ("rocky", "docker/services/aodh-evaluator.yaml", "invalid-register", "not a variable name"),
         ("rocky", "docker/services/cinder-api.yaml", "register-other-step", "cinder_api_apache"),
         ("train", "deployment/nova/nova-vnc-proxy-container-puppet.yaml", "step-out-of-range", "step 5"),
-        ("train", "deployment/octavia/octavia-api-container-puppet.yaml", "not-installed", "module docker"),
+        ("train", "deployment/ovn/ovn-controller-container-puppet.yaml", "not-in-ansible", "ipwrap"),
+        ("train", "deployment/octavia/octavia-api-container-puppet.yaml", "not-in-ansible", "module docker"),
         (
             "train",
             "deployment/database/mysql-pacemaker-puppet.yaml",

@@ -9,16 +9,21 @@ from .._plan.model import Need, Procedure
 from .reading import guess, is_dormant, named
 from .rule import Context, Problem
 
-_MOVED = frozenset(map(full_name, MOVED_MODULES))
+MOVED = frozenset(map(full_name, MOVED_MODULES))
 
 
 def is_known(need: Need) -> bool:
     """Whether something is known to supply it. A near miss of a collection's module is a typing error."""
     collection, _, name = need.name.rpartition(".")
-    if need.kind != "module" or need.name in _MOVED:
+    if need.kind != "module" or need.name in MOVED:
         return bool(need.provider)
     siblings = [short for short, home in MOVED_MODULES.items() if home == collection]
     return bool(need.provider) and not guess(name, siblings, cutoff=0.87)
+
+
+def is_tripleos(need: Need) -> bool:
+    """Whether it is known by a short name, as TripleO's own roles, modules and filters are."""
+    return need.kind not in ("variable", "file") and "." not in need.name and bool(need.provider)
 
 
 def unknown(

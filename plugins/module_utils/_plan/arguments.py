@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 FREE_FORM_ACTIONS = frozenset({"command", "raw", "script", "shell"})
 _COMMAND_OPTIONS = frozenset(
@@ -23,6 +24,7 @@ def is_false(value: object) -> bool:
     return str(value).lower() in ("0", "off", "false", "no")
 
 
+@cache
 def words(text: str) -> list[tuple[int, int]] | None:
     """The spans of the words, which quotes and Jinja2 hold together; None if either is left open."""
     spans: list[tuple[int, int]] = []
@@ -32,10 +34,11 @@ def words(text: str) -> list[tuple[int, int]] | None:
         spans.append((start, piece.end()))
         for mark in _QUOTE.findall(piece[0]):
             quote = "" if mark == quote else quote or mark
-        depths = [
-            max(0, depth + piece[0].count(opening) - piece[0].count(closing))
-            for depth, (opening, closing) in zip(depths, _DELIMITERS, strict=True)
-        ]
+        if "{" in piece[0] or "}" in piece[0]:
+            depths = [
+                max(0, depth + piece[0].count(opening) - piece[0].count(closing))
+                for depth, (opening, closing) in zip(depths, _DELIMITERS, strict=True)
+            ]
     return None if quote or any(depths) else spans
 
 

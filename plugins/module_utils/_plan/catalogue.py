@@ -53,7 +53,10 @@ BUILTIN_TESTS = (
     )
 )
 _FILTER_PROVIDERS = {
-    **dict.fromkeys("ipaddr ipmath ipsubnet ipv4 ipv6 ipwrap".split(), "the ansible.utils collection"),
+    **dict.fromkeys(
+        "ipaddr ipmath ipsubnet ipv4 ipv6 ipwrap".split(),
+        "the ansible.utils collection, with netaddr; a recent one has it only under its full name",
+    ),
     **dict.fromkeys(["json_query"], "the community.general collection"),
     **dict.fromkeys(
         "container_exec_cmd dict_to_list haskey list_of_keys needs_delete recursive_get_key_from_dict "

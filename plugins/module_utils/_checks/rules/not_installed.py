@@ -1,11 +1,11 @@
-"""Something with a known source that this controller lacks. The one that runs the upgrade may have it."""
+"""A collection's content, or a task file, that this controller lacks. Another one may have it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ..._plan.model import Procedure
-from ..lookups import is_known
+from ..lookups import MOVED, is_known, is_tripleos
 from ..rule import Context, Problem, Rule
 
 
@@ -14,6 +14,8 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         if (
             need.kind != "variable"
             and is_known(need)
+            # Asking Ansible doubles lint's time, so not for what every stock release needs.
+            and not (is_tripleos(need) or need.name in MOVED)
             and context.installed
             and not context.installed(need.kind, need.name)
         ):
