@@ -30,10 +30,10 @@ class ActionModule(OperationAction):
             "workflow": "fast_forward" if forwarded else "upgrade",
         }
 
-    def operation_survey(self, leftovers: str, record: str) -> dict[str, Any]:
+    def operation_survey(self, leftovers: list[str], record: str) -> dict[str, Any]:
         variables = self.variables
         journal, host = variables.get("upstep_journal"), variables.get("nova_host_facts")
-        stored, *pins = leftovers.split("\n")
+        stored, *pins = leftovers or [""]
         role = journal["role"]
         pending = restarts.pending_units(
             stored, host, upgrade_id=journal["id"], pinned=bool(pins), path=record

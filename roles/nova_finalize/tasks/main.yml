@@ -33,7 +33,8 @@
     - name: Work out what this host needs
       upstep.openstack.nova_finalize:
         operation: survey
-        leftovers: "{{ __nova_finalize_leftovers.stdout }}"
+        # Lines, since core 2.16 would turn text that is all JSON into a map.
+        leftovers: "{{ __nova_finalize_leftovers.stdout_lines }}"
         record: "{{ __nova_finalize_record }}"
       register: __nova_finalize_host
 
