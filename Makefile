@@ -65,7 +65,7 @@ pytest: setup-tests ## Run the tests under tests/
 	pytest -n 2
 
 molecule: setup-tests ## Run the short molecule scenarios (SCENARIOS=)
-	for scenario in $(SCENARIOS); do molecule test -s $$scenario || exit; done
+	printf '%s\n' $(SCENARIOS) | xargs -P 2 -n 1 molecule test -s
 
 bench: setup-lab ## Run every benchmark; fail if any misses its target
 	@status=0; for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; python $$benchmark || status=1; done; exit $$status

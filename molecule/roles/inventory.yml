@@ -2,9 +2,6 @@
 all:
   vars:
     lab_connection: ssh
-    # The last core that manages such hosts is tested against them.
-    lab_python27: >-
-      {{ ansible_version.full is version('2.17', '<') and (inventory_dir ~ '/../../.venvs/python27') is exists }}
   hosts:
     upstep-roles-packaged:
       lab_package: true
@@ -28,6 +25,9 @@ all:
           alias = one
           alias = two
     upstep-roles-containerised:
+      # The last core that manages such hosts is tested against one. Not the other host: apt needs Python 3.
+      lab_python27: >-
+        {{ ansible_version.full is version('2.17', '<') and (inventory_dir ~ '/../../.venvs/python27') is exists }}
       lab_files:
         /var/lib/config-data/puppet-generated/nova/etc/nova/nova.conf: |
           [DEFAULT]

@@ -111,3 +111,11 @@ def test_status_reads_the_journals_with_no_templates(fleet):
     status = fleet.run(playbook="upstep.openstack.status")
     assert status.states == {"h1": "done", "h2": "failed", "h3": "untouched"}
     assert status.hosts["h2"]["failed_step"] == "upgrade_tasks step 3"
+
+
+def test_a_lock_names_its_holder_and_yields_only_to_take_over(fleet):
+    fleet.template(upgrade_tasks=THREE_STEPS)
+    fleet.state("h1").mkdir(parents=True)
+    (fleet.state("h1") / "lock").write_text('{"version": 1, "holder": "AWX job 7", "since": "midnight"}')
+    assert fleet.fails().says("Locked by AWX job 7 since midnight")
+    assert fleet.run(upstep_take_over="true").states == {"h1": "done"}

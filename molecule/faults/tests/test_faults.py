@@ -65,9 +65,7 @@ def test_a_clean_run_is_the_measure_and_a_second_one_does_nothing(start):
     assert all(look(host) == {"begun": STEPS, "left_stopped": [], "state": CLEAN} for host in HOSTS)
 
 
-@pytest.mark.parametrize(
-    ("step", "task"), [(0, "Probe"), (1, "Settle"), pytest.param(2, "Install", marks=short), (3, "Configure")]
-)
+@pytest.mark.parametrize(("step", "task"), [(0, "Probe"), (1, "Settle"), (2, "Install"), (3, "Configure")])
 def test_a_task_fails(start, step, task):
     shell(VICTIM, f"touch /srv/faults/fail-{step}")
     result = start(command()).result(succeeds=False)
@@ -127,7 +125,6 @@ def test_ansible_playbook_is_killed(start, seed):
     assert_resumes(start, settled)
 
 
-@short
 def test_a_second_run_at_the_same_time_is_refused(start):
     first = hold(start, HOSTS[0], 1)
     second = start(command(), folder="second").result(succeeds=False)
