@@ -41,6 +41,8 @@ def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapp
 def _listing(sources: Sequence[str], limit: str | None) -> dict[str, Any]:
     folders = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     command = [shutil.which("ansible-inventory", path=folders) or "ansible-inventory", "--list"]
+    # From 2.22 on, what Ansible displays has its vaulted values masked and is no longer JSON.
+    command += ["--output=/dev/stdout"]
     command += [f"--inventory={source}" for source in sources] + ([f"--limit={limit}"] if limit else [])
     # By default, Ansible takes a source that it cannot read for an empty one.
     strict = {"ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true", "ANSIBLE_VERBOSITY": "0"}
