@@ -11,8 +11,10 @@ export UV_SYSTEM_CERTS := 1
 SCENARIOS := $(filter-out nova,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
 BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
-.NOTPARALLEL:
-.PHONY: help setup setup-lab setup-tests demo test lint pytest molecule test-corpus test-faults test-nova test-awx bench dist lock
+MAKEFLAGS += --no-print-directory
+
+.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx
+.PHONY: lint lint-python lint-collection pytest molecule bench dist lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
@@ -25,22 +27,27 @@ setup-lab: setup
 	@scripts/system-packages.sh containers
 	@lab/build-base.sh
 
-setup-tests: setup-lab
-	@scripts/system-packages.sh browser
+setup-pythons: setup
 	@scripts/venv.sh .venvs/oldest run python3.10
 	@scripts/venv.sh .venvs/newest run python3.13
 	@scripts/python27.sh
 
+setup-tests: setup-lab setup-pythons
+	@scripts/system-packages.sh browser
+
 demo: ## Roll the example templates over three containers
 	@echo "The demo installs what is missing of: podman and mmdebstrap with their helpers (apt-get, through sudo"
 	@echo "unless you are root), Python packages in $(VENV) and .venvs, and the image localhost/upstep-base."
-	@$(MAKE) --no-print-directory setup-lab
+	@$(MAKE) setup-lab
 	@lab/demo/run.sh
 
-test: setup-tests lint pytest molecule ## Set up, then run every gate but the long ones below
+test: ## Set up, then run every gate but the long ones below
+	@$(MAKE) --jobs=2 setup-tests
+	@$(MAKE) lint-python pytest
+	@$(MAKE) --jobs=2 --output-sync molecule lint-collection
 
-test-corpus: setup-tests ## Trace every role and workflow against TripleO's layout; needs ../shared
-	UPSTEP_CORPUS=all pytest -n 2 -rP tests/corpus/test_trace.py
+test-long: setup-tests ## Run the tests under tests/ that are marked long
+	pytest -n 2 --maxschedchunk=1 -m long -rA
 
 test-faults: setup-tests ## Inject every kind of fault into a rolling upgrade
 	UPSTEP_FAULTS=all molecule test -s faults
@@ -54,18 +61,23 @@ test-awx: setup-lab dist ## Run the AWX workflow's jobs in an execution environm
 	lab/awx/build.sh dist/upstep-openstack-*.tar.gz
 	pytest -v --exitfirst tests/awx/test_document.py tests/awx/workflow
 
-lint: dist ## Run the linters and the collection's checks
-	@scripts/venv.sh .venvs/newest run python3.13
+lint: lint-python lint-collection ## Run the linters and the collection's checks
+
+lint-python: setup
 	ruff check
 	ruff format --check
 	mypy
+
+lint-collection: setup-pythons dist
 	scripts/lint-collection.sh dist/upstep-openstack-*.tar.gz
 
-pytest: setup-tests ## Run the tests under tests/
-	pytest -n 2
+pytest: setup-tests ## Run the tests under tests/, but not the long ones
+	pytest -n 2 -m 'not long'
 
-molecule: setup-tests ## Run the short molecule scenarios (SCENARIOS=)
-	printf '%s\n' $(SCENARIOS) | xargs -P 2 -n 1 molecule test -s
+molecule: $(SCENARIOS:%=molecule-%) ## Run the short molecule scenarios (SCENARIOS=)
+
+molecule-%: setup-tests
+	molecule test -s $*
 
 bench: setup-lab ## Run every benchmark; fail if any misses its target
 	@status=0; for benchmark in $(BENCHMARKS); do echo "== $$benchmark"; python $$benchmark || status=1; done; exit $$status

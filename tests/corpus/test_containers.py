@@ -69,6 +69,7 @@ def test_ocatas_compute_role_runs_to_the_end(upgrade):
     assert sorted(events[4:]) == sorted(("Started", unit) for unit in UNITS)
 
 
+@pytest.mark.long
 def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     shell, packages = upgrade("train", upstep_phases="upgrade")
     assert packages[0] == "python2-*" and packages[-1] == "*"

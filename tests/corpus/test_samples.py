@@ -10,6 +10,7 @@ pytestmark = needs_shared
 SAMPLES = SHARED / "samples"
 
 
+@pytest.mark.long
 def test_a_new_update_identifier_updates_packages_once(tmp_path):
     with containers(tmp_path, lab_connection="ssh", lab_package=True) as lab:
         (host,) = lab.hosts

@@ -1,7 +1,6 @@
 """Each host runs the same tasks with the same arguments under our playbook as under TripleO's layout."""
 
 import itertools
-import os
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.placement import order_note
@@ -10,7 +9,7 @@ from support.shared import needs_shared
 from support.traces import Stage
 
 pytestmark = needs_shared
-slow = pytest.mark.skipif(os.environ.get("UPSTEP_CORPUS") != "all", reason="`make test-corpus` runs it")
+long = pytest.mark.long
 SYSTEM_UPGRADE = "all,system_upgrade"
 
 
@@ -48,15 +47,15 @@ def in_template_order(events):
     ("release", "role", "workflow", "tags"),
     [
         ("ocata", "Compute", "upgrade", "all"),
-        ("queens", "Compute", "upgrade", "all"),
-        ("train", "Compute", "upgrade", "all"),
-        pytest.param("ocata", "Controller", "upgrade", "all", marks=slow),
-        pytest.param("queens", "Controller", "upgrade", "all", marks=slow),
-        pytest.param("train", "Controller", "upgrade", "all", marks=slow),
-        pytest.param("train", "Compute", "upgrade", SYSTEM_UPGRADE, marks=slow),
-        pytest.param("train", "Compute", "update", "all", marks=slow),
-        pytest.param("queens", "Compute", "update", "all", marks=slow),
-        pytest.param("queens", "Compute", "fast_forward", "all", marks=slow),
+        pytest.param("queens", "Compute", "upgrade", "all", marks=long),
+        pytest.param("train", "Compute", "upgrade", "all", marks=long),
+        pytest.param("ocata", "Controller", "upgrade", "all", marks=long),
+        pytest.param("queens", "Controller", "upgrade", "all", marks=long),
+        pytest.param("train", "Controller", "upgrade", "all", marks=long),
+        pytest.param("train", "Compute", "upgrade", SYSTEM_UPGRADE, marks=long),
+        pytest.param("train", "Compute", "update", "all", marks=long),
+        pytest.param("queens", "Compute", "update", "all", marks=long),
+        pytest.param("queens", "Compute", "fast_forward", "all", marks=long),
     ],
 )
 def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workflow, tags):

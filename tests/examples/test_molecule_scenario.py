@@ -3,12 +3,14 @@
 import re
 from pathlib import Path
 
+import pytest
 from support.cli import ENVIRONMENT
 from support.containers import LAB, run
 
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.long
 def test_the_copied_scenario_passes(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/molecule.md").read_text(), re.DOTALL)
     (commands,) = (block for block in blocks if "molecule test" in block)

@@ -58,6 +58,7 @@ def finalize(lab, *options):
     return lab.playbook("upstep.openstack.finalize", "-e", json.dumps(answers), *options, check=False)
 
 
+@pytest.mark.long
 def test_the_pin_goes_once_every_host_is_upgraded(lab):
     first, second = lab.hosts
     lab.playbook("upstep.openstack.upgrade", "--limit", first)

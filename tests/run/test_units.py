@@ -30,7 +30,9 @@ TASKS = [
 ]
 
 
-@pytest.mark.parametrize(("core", "python"), [("oldest", "2.7"), ("newest", "3.")])
+@pytest.mark.parametrize(
+    ("core", "python"), [("oldest", "2.7"), pytest.param("newest", "3.", marks=pytest.mark.long)]
+)
 def test_a_resumed_run_restarts_only_what_should_run(tmp_path, monkeypatch, core, python):
     venv = program(core, "ansible-playbook").parents[1]
     if python == "2.7" and not (VENVS / "python27").exists():
@@ -59,6 +61,7 @@ def test_a_resumed_run_restarts_only_what_should_run(tmp_path, monkeypatch, core
         assert "6.1" not in lab.shell(host, "cat /srv/nova.conf")
 
 
+@pytest.mark.long
 def test_the_reboot_comes_after_converge_and_before_the_restart(tmp_path, monkeypatch):
     # A container cannot reboot. These two make Ansible see a new boot id once it has asked for one.
     files = {
