@@ -7,7 +7,7 @@ from support import releases
 from support.containers import containers
 from support.shared import needs_shared
 
-pytestmark = needs_shared
+pytestmark = [needs_shared, pytest.mark.long]
 UNITS = ["snmpd", "openstack-nova-compute", "neutron-openvswitch-agent", "openstack-ceilometer-compute"]
 # Ansible's own yum, dnf and package hand their work to a module of one of the first two names.
 MODULES = ["yum", "dnf", "tripleo_ovs_upgrade"]
@@ -69,7 +69,6 @@ def test_ocatas_compute_role_runs_to_the_end(upgrade):
     assert sorted(events[4:]) == sorted(("Started", unit) for unit in UNITS)
 
 
-@pytest.mark.long
 def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     shell, packages = upgrade("train", upstep_phases="upgrade")
     assert packages[0] == "python2-*" and packages[-1] == "*"
