@@ -17,8 +17,8 @@ import tempfile
 from pathlib import Path
 
 from _measure import UPSTEP, judge, least
-from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.site import REGISTRY, Site
-from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.site import REGISTRY, Site
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 TRAIN = SHARED / "corpus" / "train"

@@ -12,8 +12,8 @@ from ._plan.build import PlanOptions, build_plan
 from ._plan.model import Plan
 from ._plan.workflows import WORKFLOWS
 from ._secrets import Secrets
-from ._tripleo.extract import extract
-from ._tripleo.source import Source
+from ._sources.reading import read
+from ._sources.source import Source
 
 
 class NothingToRun(UpstepError):
@@ -39,7 +39,8 @@ def compile_plan(
         if name not in WORKFLOWS:
             raise UpstepError(f"There is no workflow '{name}'.", fix=f"Choose among {', '.join(WORKFLOWS)}.")
     keys = [key for name in options.workflows for key in WORKFLOWS[name].keys]
-    extraction = extract(source, keys=keys, placeholders=placeholders)
+    lists = {name: WORKFLOWS[name].keys for name in options.workflows}
+    extraction = read(source, lists, secrets=Secrets(), placeholders=placeholders)
     plan = build_plan(extraction, options)
     if not plan.procedures:
         raise NothingToRun(

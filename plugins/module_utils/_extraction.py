@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ._deployment import Deployment
 from ._errors import Origin
 from ._secrets import Secrets
 
@@ -22,7 +23,14 @@ class Input:
 
 
 NoticeKind = Literal[
-    "repeated-key", "unused-replacement", "unknown-function", "blank-endpoint", "placeholder"
+    "repeated-key",
+    "unused-replacement",
+    "unknown-function",
+    "blank-endpoint",
+    "placeholder",
+    "unprepared-image",
+    "hidden-services",
+    "folder-differs",
 ]
 
 
@@ -92,3 +100,4 @@ class Extraction:
     """FastForwardUpgradeReleases, oldest first."""
     wrapper_vars: Mapping[str, Any] = field(default_factory=dict)
     """Variables that TripleO's own playbooks take from parameters, such as container_cli."""
+    deployment: Deployment = field(default_factory=Deployment)

@@ -9,7 +9,7 @@ from ._checks.rule import Installed
 from ._compiler import Compilation, compile_plan
 from ._plan.build import PlanOptions
 from ._plan.workflows import WORKFLOWS
-from ._tripleo.source import Source
+from ._sources.source import Source
 
 _DEFAULTS = PlanOptions()
 ARGUMENT_SPEC: dict[str, dict[str, Any]] = {

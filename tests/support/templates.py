@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.values import plain
-from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.site import Site
-from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.site import Site
 
 
 def write(folder, files):

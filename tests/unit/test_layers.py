@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 CORE = Path(__file__).parents[2] / "plugins/module_utils"
-GROUND = {"_errors", "_secrets", "_extraction"}
+GROUND = {"_deployment", "_errors", "_secrets", "_extraction"}
 BELOW = {
     "_hot": set(),
-    "_tripleo": {"_hot"},
+    "_sources": {"_hot"},
     "_plan": set(),
     "_nova": {"_plan"},
     "_checks": {"_plan", "_nova"},

@@ -41,7 +41,13 @@ def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
     in_file_order = [lists for _, lists in pairs]
     pairs.sort(key=lambda pair: not pair[0].control_plane)
     services = {service for role, _ in pairs for service in role.services}
-    external = Role(EXTERNAL_ROLE, options.external_hosts, (), variables=extraction.wrapper_vars)
+    external = Role(
+        EXTERNAL_ROLE,
+        options.external_hosts,
+        (),
+        variables=extraction.wrapper_vars,
+        deployment=extraction.deployment,
+    )
     procedures: list[Procedure] = []
     for workflow in (workflow for name, workflow in WORKFLOWS.items() if name in options.workflows):
         members = [(external, _across_roles(workflow, in_file_order))] if workflow.external else pairs

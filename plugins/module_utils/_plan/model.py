@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from .._deployment import Deployment
 from .._errors import Origin
 from .._extraction import Input, Notice
 from .workflows import Workflow
@@ -252,6 +253,7 @@ class Role:
     update_identifier: str | None = None
     """Set for a node template's package update."""
     notices: tuple[Notice, ...] = ()
+    deployment: Deployment = field(default_factory=Deployment)
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,7 @@ def role_from(source: SourceRole, extraction: Extraction, *, hosts: str) -> Role
         upgrade_batch_size=source.upgrade_batch_size,
         update_identifier=source.package_update.identifier if source.package_update else None,
         notices=source.notices,
+        deployment=extraction.deployment,
     )
 
 

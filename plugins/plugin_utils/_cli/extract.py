@@ -6,10 +6,10 @@ import argparse
 import json
 from typing import Any
 
-from ...module_utils._tripleo.extract import TASK_KEYS, read_named
-from ...module_utils._tripleo.roles import chosen_roles, read_role
-from ...module_utils._tripleo.services import GROUP_VARS
-from ...module_utils._tripleo.site import Site
+from ...module_utils._sources.tree.extract import TASK_KEYS, read_named
+from ...module_utils._sources.tree.roles import chosen_roles, read_role
+from ...module_utils._sources.tree.services import GROUP_VARS
+from ...module_utils._sources.tree.site import Site
 from .options import add_source_options, shown, source_from
 
 

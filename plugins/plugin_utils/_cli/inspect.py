@@ -19,8 +19,8 @@ from ...module_utils._hot.parameters import Parameter
 from ...module_utils._hot.stack import Stack
 from ...module_utils._hot.survey import Deployment, Server, Survey
 from ...module_utils._hot.values import plain, suggestion
-from ...module_utils._tripleo.listings import variables_in
-from ...module_utils._tripleo.site import Site
+from ...module_utils._sources.tree.listings import variables_in
+from ...module_utils._sources.tree.site import Site
 from .options import add_source_options, shown, source_from
 
 _HOST_NAME = re.compile(r"[\w.-]+")

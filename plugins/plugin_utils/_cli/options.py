@@ -6,7 +6,7 @@ import argparse
 from typing import Any
 
 from ...module_utils._secrets import Secrets, mask
-from ...module_utils._tripleo.source import Source
+from ...module_utils._sources.source import Source
 
 
 def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = False) -> None:

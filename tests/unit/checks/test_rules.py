@@ -8,7 +8,7 @@ import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import RULES
 from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-from ansible_collections.upstep.openstack.plugins.module_utils._tripleo.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 
 MANUAL = (Path(__file__).parents[3] / "docs/lint.md").read_text()
 ENTRIES = {

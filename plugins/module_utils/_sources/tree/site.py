@@ -7,16 +7,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from .._errors import UpstepError
-from .._extraction import Notice
-from .._hot.limits import Misuse
-from .._hot.parameters import convert
-from .._hot.registry import Target
-from .._hot.session import Session, Setting
-from .._hot.stack import Stack
-from .._hot.template import Template
-from .._hot.values import ABSENT, Map, suggestion
-from .source import Source
+from ..._errors import UpstepError
+from ..._extraction import Notice
+from ..._hot.limits import Misuse
+from ..._hot.parameters import convert
+from ..._hot.registry import Target
+from ..._hot.session import Session, Setting
+from ..._hot.stack import Stack
+from ..._hot.template import Template
+from ..._hot.values import ABSENT, Map, suggestion
+from ..._secrets import Secrets
+from ..source import Source
 from .trees import Trees
 
 REGISTRY = "overcloud-resource-registry-puppet.yaml"
@@ -27,7 +28,9 @@ _UNFILLED_HOSTS = ("IP_ADDRESS", "CLOUDNAME")
 
 
 class Site:
-    def __init__(self, source: Source, variables: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, source: Source, variables: Mapping[str, Any] | None = None, *, secrets: Secrets | None = None
+    ) -> None:
         if source.services and source.roles:
             raise UpstepError(
                 "templates given by name belong to no role of a roles file", fix="leave out --role"
@@ -35,7 +38,9 @@ class Site:
         self.source = source
         self.trees = Trees(source, variables)
         options = json.loads(json.dumps(dict(source.parameters), default=str))
-        self.session = Session(self.trees, options=options, watch=_blank_endpoint)
+        self.session = Session(
+            self.trees, options=options, watch=_blank_endpoint, secrets=secrets or Secrets()
+        )
         # A file that the user names is checked even if nothing needs it.
         if source.roles_file and not self.trees.roles:
             raise UpstepError(f"the roles file {source.roles_file} lists no roles")

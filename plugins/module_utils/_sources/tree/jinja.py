@@ -14,9 +14,9 @@ from jinja2 import nodes
 from jinja2.filters import make_attrgetter
 from jinja2.sandbox import SandboxedEnvironment
 
-from .._errors import Origin, UpstepError
-from .._hot.limits import MAX_FILE_BYTES, MAX_JINJA_SECONDS, TooLarge, confined
-from .._hot.values import Text
+from ..._errors import Origin, UpstepError
+from ..._hot.limits import MAX_FILE_BYTES, MAX_JINJA_SECONDS, TooLarge, confined
+from ..._hot.values import Text
 
 _MARK = re.compile(r"\0(\d+),(\d+)\0")
 _CAPTURING = (nodes.Macro, nodes.CallBlock, nodes.FilterBlock, nodes.AssignBlock)

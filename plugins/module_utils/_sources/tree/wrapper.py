@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from .._errors import UpstepError
-from .._hot.limits import Misuse
-from .._hot.loader import parse
-from .._hot.parameters import convert
-from .._hot.values import Text, plain
+from ..._errors import UpstepError
+from ..._hot.limits import Misuse
+from ..._hot.loader import parse
+from ..._hot.parameters import convert
+from ..._hot.values import Text, plain
 from .site import Site
 
 _PLAYBOOKS = "common/deploy-steps.j2"

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from .._errors import UpstepError
-from .._extraction import Extraction, Notice, PackageUpdate, SourceRole
+from ..._errors import UpstepError
+from ..._extraction import Extraction, Notice, PackageUpdate, SourceRole
+from ..._secrets import Secrets
+from ..source import Source
 from .nodes import PACKAGE_UPDATE, package_update
 from .roles import chosen_roles, merge, read_role
 from .services import GROUP_VARS, Service, read_service
 from .site import Site
-from .source import Source
 from .wrapper import Wrapper
 
 TASK_KEYS = (
@@ -29,9 +30,12 @@ TASK_KEYS = (
 )
 
 
-def extract(source: Source, *, keys: Sequence[str] = TASK_KEYS, placeholders: bool = False) -> Extraction:
-    """Resolve the lists named in ``keys``. With ``placeholders``, missing parameters are no error."""
-    site, wanted = Site(source), (*keys, GROUP_VARS)
+def extract(
+    source: Source, workflows: Mapping[str, Sequence[str]], *, secrets: Secrets, placeholders: bool = False
+) -> Extraction:
+    """Resolve the lists of ``workflows``. With ``placeholders``, missing parameters are no error."""
+    keys = [key for lists in workflows.values() for key in lists]
+    site, wanted = Site(source, secrets=secrets), (*keys, GROUP_VARS)
     if source.services:
         roles = [_named_role(site, wanted)]
     else:

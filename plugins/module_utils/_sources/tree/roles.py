@@ -6,18 +6,18 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .._errors import Origin, UpstepError
-from .._extraction import Input, SourceRole, SourceTask
-from .._hot.hiding import reveal
-from .._hot.lazy import Lazy
-from .._hot.limits import Misuse
-from .._hot.parameters import convert
-from .._hot.registry import NONE, Target
-from .._hot.resources import unmapped
-from .._hot.session import Session
-from .._hot.stack import Stack
-from .._hot.template import Template
-from .._hot.values import ABSENT, Map, frozen, kind_of, plain, suggestion
+from ..._errors import Origin, UpstepError
+from ..._extraction import Input, SourceRole, SourceTask
+from ..._hot.hiding import reveal
+from ..._hot.lazy import Lazy
+from ..._hot.limits import Misuse
+from ..._hot.parameters import convert
+from ..._hot.registry import NONE, Target
+from ..._hot.resources import unmapped
+from ..._hot.session import Session
+from ..._hot.stack import Stack
+from ..._hot.template import Template
+from ..._hot.values import ABSENT, Map, frozen, kind_of, plain, suggestion
 from .services import GROUP_VARS, Service, read_service, tasks_in
 from .site import Site
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._errors import UpstepError
-from .._hot.loader import parse
-from .._hot.values import Map, Text, kind_of, plain
+from ..._errors import UpstepError
+from ..._hot.loader import parse
+from ..._hot.values import Map, Text, kind_of, plain
 
 
 def named_entries(text: Text, what: str) -> dict[str, Map]:

@@ -12,12 +12,12 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from .._errors import Origin, UpstepError
-from .._hot.files import Files, read_text
-from .._hot.loader import parse
-from .._hot.values import Map, Text, plain
+from ..._errors import Origin, UpstepError
+from ..._hot.files import Files, read_text
+from ..._hot.loader import parse
+from ..._hot.values import Map, Text, plain
+from ..source import Source
 from .listings import named_entries
-from .source import Source
 
 if TYPE_CHECKING:
     from .jinja import JinjaTemplate

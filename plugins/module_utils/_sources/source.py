@@ -21,3 +21,9 @@ class Source:
     map_paths: Mapping[str, str] = field(default_factory=dict)
     roles: tuple[str, ...] = ()
     """Read only these roles."""
+    config_dir: str | None = None
+    """A config-download folder: alone it is the source, and beside templates it completes them."""
+
+    @property
+    def has_templates(self) -> bool:
+        return bool(self.templates or self.services or self.roles_file)

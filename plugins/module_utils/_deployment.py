@@ -1,0 +1,34 @@
+"""What a source knows of the site as a whole, beside its roles' tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._errors import Origin
+
+
+@dataclass(frozen=True)
+class FolderWork:
+    """Work of a workflow that TripleO does, and that only a config-download folder has resolved."""
+
+    service: str
+    origin: Origin
+    tags: tuple[str, ...] = ()
+    """Those of a task that does it, with its blocks'."""
+
+
+@dataclass(frozen=True)
+class Deployment:
+    environments: tuple[str, ...] = ()
+    """Every environment file that was read, in order."""
+    ignored_options: tuple[str, ...] = ()
+    """The deploy command's options that change no task, without their values."""
+    excluded_hosts: tuple[str, ...] = ()
+    """DeploymentServerBlacklist."""
+    images: Mapping[str, Any] = field(default_factory=dict)
+    """What the site's environments say of container images, by parameter."""
+    folder_work: Mapping[str, tuple[FolderWork, ...]] = field(default_factory=dict)
+    """By workflow; empty once a folder supplies it."""
+    config_dir: str = ""
