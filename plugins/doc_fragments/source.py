@@ -29,6 +29,11 @@ options:
   networks_file:
     description: The networks file. The default is the tree's C(network_data.yaml).
     type: path
+  config_dir:
+    description:
+      - A config-download folder, as C(openstack overcloud config download) writes it.
+      - Alone it is the source. Beside templates it gives resolved values and converge.
+    type: path
   roles:
     description: Read only these roles of the roles file.
     type: list

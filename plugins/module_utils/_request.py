@@ -18,6 +18,7 @@ ARGUMENT_SPEC: dict[str, dict[str, Any]] = {
     "environments": {"type": "list", "elements": "path", "default": []},
     "roles_file": {"type": "path"},
     "networks_file": {"type": "path"},
+    "config_dir": {"type": "path"},
     "roles": {"type": "list", "elements": "str", "default": []},
     "parameters": {"type": "dict", "default": {}},
     "map_paths": {"type": "dict", "default": {}},
@@ -43,6 +44,7 @@ def compile_request(
         roles=tuple(options["roles"]),
         parameters=options["parameters"],
         map_paths=options["map_paths"],
+        config_dir=options["config_dir"],
     )
     planning = PlanOptions(
         hosts=options["hosts"],

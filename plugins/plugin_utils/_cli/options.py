@@ -34,6 +34,11 @@ def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = 
     group.add_argument(
         "-n", "--networks-file", metavar="NETWORKS", help="default: the tree's network_data.yaml"
     )
+    group.add_argument(
+        "--config-dir",
+        metavar="DIR",
+        help="a config-download folder: the source, or with templates their resolved values and converge",
+    )
     repeatable(
         "-P",
         "--parameter",
@@ -60,6 +65,7 @@ def source_from(args: argparse.Namespace) -> Source:
         parameters=dict(args.parameters),
         map_paths=dict(args.map_paths),
         roles=tuple(getattr(args, "roles", ())),
+        config_dir=args.config_dir,
     )
 
 
