@@ -9,11 +9,12 @@ import yaml
 
 SECTIONS = ("block", "rescue", "always")
 _STEP_TEST = re.compile(r"step(?:\|int)?\)?==(\d+)")
+_QUEENS_STEP_TEST = re.compile(r"step(?:\|int)? == (\d+)")
 
 
-def write(path, content):
+def write(path, content, *, sort_keys=False):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=False))
+    path.write_text(yaml.dump(content, Dumper=yaml.CSafeDumper, sort_keys=sort_keys))
     return str(path)
 
 
@@ -37,9 +38,14 @@ def steps_seen(task):
     return [step for clause in clauses(task) for step in _STEP_TEST.findall("".join(str(clause).split()))]
 
 
+def in_step(tasks, step):
+    """What Train's file for a step holds: the tasks in which the pattern finds that step, or none."""
+    return [task for task in tasks if str(step) in (steps_seen(task) or [str(step)])]
+
+
 def queens_order(tasks):
     """Queens and Rocky sorted upgrade_tasks by the first step seen, and put the rest first."""
-    return sorted(tasks, key=lambda task: steps_seen(task)[:1])
+    return sorted(tasks, key=lambda task: _QUEENS_STEP_TEST.findall(str(clauses(task)))[:1])
 
 
 def play(role, tasks, **keywords):
@@ -72,8 +78,7 @@ def split(folder, role, key, tasks, steps):
     """A play and a file for each step, with every condition kept: Train's upgrade_tasks."""
     plays = []
     for step in map(str, steps):
-        kept = [task for task in tasks if step in (steps_seen(task) or [step])]
-        path = write(folder / role / f"{key}_step{step}.yaml", kept)
+        path = write(folder / role / f"{key}_step{step}.yaml", in_step(tasks, step))
         plays.append(play(role, [_for_role(role, path)], vars={"step": step}))
     return plays
 

@@ -1,6 +1,7 @@
 """The default roles of the TripleO releases in ../shared/corpus: Heat's task lists, and our playbooks."""
 
 import argparse
+import itertools
 import json
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,10 @@ def _scenario(release):
 def arguments(release):
     words = _scenario(release)["arguments"]
     return [word if word.startswith("-") else str(CORPUS / release / word) for word in words]
+
+
+def environments(release):
+    return [path for option, path in itertools.pairwise(arguments(release)) if option == "-e"]
 
 
 def heat_lists(release, role):
