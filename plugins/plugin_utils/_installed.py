@@ -9,9 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..module_utils._plan.catalogue import NAMESAKES
-
-_IP_FILTERS = ("ansible.utils.ip", "ansible.netcommon.ip")
+from ..module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
 
 
 def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
@@ -39,7 +37,8 @@ def _finds(loader: Any, kind: str, name: str, folders: Sequence[str]) -> bool:
     if kind in ("filter", "test"):
         plugin = getattr(loader, f"{kind}_loader").get(name)
         # Without their library, these load and then fail at their first use.
-        needs_netaddr = kind == "filter" and str(getattr(plugin, "ansible_name", "")).startswith(_IP_FILTERS)
+        collection, _, short = str(getattr(plugin, "ansible_name", "")).rpartition(".")
+        needs_netaddr = kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS
         return plugin is not None and not (needs_netaddr and find_spec("netaddr") is None)
     for plugins in (loader.module_loader, loader.action_loader):
         context = plugins.find_plugin_with_context(name)

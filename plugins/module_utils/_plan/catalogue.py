@@ -52,11 +52,13 @@ BUILTIN_TESTS = (
         started subset superset truthy unreachable uri url urn vault_encrypted""".split()
     )
 )
+NETADDR_FILTERS = frozenset(
+    """cidr_merge hwaddr ip4_hex ipaddr ipmath ipsubnet ipv4 ipv6 ipwrap macaddr network_in_network
+    network_in_usable next_nth_usable nthhost previous_nth_usable reduce_on_network slaac""".split()
+)
+"""Ansible had these until 2.9, then ansible.netcommon. Now they are ansible.utils'."""
 _FILTER_PROVIDERS = {
-    **dict.fromkeys(
-        "ipaddr ipmath ipsubnet ipv4 ipv6 ipwrap".split(),
-        "the ansible.utils collection, with netaddr; a recent one has it only under its full name",
-    ),
+    **{f"ansible.utils.{name}": "the ansible.utils collection, with netaddr" for name in NETADDR_FILTERS},
     **dict.fromkeys(["json_query"], "the community.general collection"),
     **dict.fromkeys(
         "container_exec_cmd dict_to_list haskey list_of_keys needs_delete recursive_get_key_from_dict "
@@ -87,10 +89,10 @@ def full_name(module: str) -> str:
 def provider(kind: str, name: str) -> str:
     """What supplies a module, role, filter or test that Ansible lacks; empty if nothing is known to."""
     name = short_name(name)
+    if kind == "filter" and name in _FILTER_PROVIDERS:
+        return _FILTER_PROVIDERS[name]
     if name.count(".") >= 2 and "/" not in name:
         return f"the {'.'.join(name.split('.')[:2])} collection"
-    if kind == "filter":
-        return _FILTER_PROVIDERS.get(name, "")
     if kind == "role" and name in _ROLE_PROVIDERS:
         return _ROLE_PROVIDERS[name]
     if kind in ("role", "module") and name.startswith(("tripleo_", "tripleo-")):

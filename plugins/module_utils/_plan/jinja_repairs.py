@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 
 from jinja2 import nodes
 
-from .catalogue import TESTS_ONCE_FILTERS
+from .catalogue import NETADDR_FILTERS, TESTS_ONCE_FILTERS
 from .jinja import Token, as_template, joined, mentions, parse_expression, syntax_error, tokens
 from .logic import Junction, Logic, parse_logic, text_of
 
@@ -27,6 +27,11 @@ _QUOTED_OR_PASTED = re.compile(
     r"""\{\{(?P<pasted>.*?)\}\}|(?P<quote>["'])(?P<text>(?:\{\{.*?\}\}|\\.|[^\\])*?)(?P=quote)""", re.DOTALL
 )
 _PASTED = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
+_OLD_FILTERS = {
+    f"{home}{name}": f"ansible.utils.{name}"
+    for name in NETADDR_FILTERS
+    for home in ("", "ansible.netcommon.")
+}
 _MAX_PASTES = 12
 _TRUTHY_WORD = "is truthy(convert_bool=true)"
 
@@ -51,6 +56,28 @@ def tests_for_filters(template: str) -> str:
             space = "" if parts[before - 1].kind == "whitespace" else " "
             parts[before : index + 1] = [Token("name", "")] * (index - before) + [parts[index]]
             parts[index] = Token("name", f"{space}is {parts[index].text}{brackets}")
+    return joined(parts)
+
+
+def current_filters(template: str) -> str:
+    """``|ipwrap`` becomes ``|ansible.utils.ipwrap``, and so does the name in ``map('ipwrap')``."""
+    if not mentions(template).filters & _OLD_FILTERS.keys():
+        return template
+    parts = tokens(template)
+    solid = [index for index, token in enumerate(parts) if token.kind != "whitespace"]
+    texts = [parts[index].text for index in solid]
+    for at, text in enumerate(texts):
+        if text == "|":
+            end = at + 2
+            while texts[end : end + 1] == ["."]:
+                end += 2
+            if name := _OLD_FILTERS.get("".join(texts[at + 1 : end])):
+                for index in solid[at + 1 : end]:
+                    parts[index] = Token("name", name if index == solid[at + 1] else "")
+        elif texts[at - 3 : at] == ["|", "map", "("] and parts[solid[at]].kind == "string":
+            parts[solid[at]] = Token(
+                "string", f"{text[0]}{_OLD_FILTERS.get(text[1:-1], text[1:-1])}{text[0]}"
+            )
     return joined(parts)
 
 

@@ -8,7 +8,14 @@ from functools import partial
 from typing import Any
 
 from .jinja import as_template, has_jinja, in_expression, mentions, sole_expression, strings, syntax_error
-from .jinja_repairs import as_boolean, current_names, is_boolean, tests_for_filters, without_delimiters
+from .jinja_repairs import (
+    as_boolean,
+    current_filters,
+    current_names,
+    is_boolean,
+    tests_for_filters,
+    without_delimiters,
+)
 from .model import Fault, Repair, Task
 from .reading import RETIRED_KEYWORDS, flattened
 from .variables import CONDITION_KEYWORDS, facts_set, variables_set
@@ -156,6 +163,7 @@ class _JinjaMender:
 
     def _rewrites(self) -> Iterator[tuple[str, Callable[[str], str]]]:
         yield "test-as-filter", tests_for_filters
+        yield "filter-name", current_filters
         yield "variable-name", partial(current_names, own=self.vocabulary.own)
 
     def _apply(self, kind: str, before: str, after: str) -> str:

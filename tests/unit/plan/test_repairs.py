@@ -1,4 +1,5 @@
 import pytest
+from support.cores import CORES, ask
 from support.plans import task_of
 
 
@@ -12,6 +13,13 @@ from support.plans import task_of
         ("'{{ name }}' == 'a'", "(name | string) == 'a'"),
         ("ansible_hostname == 'a'", "ansible_facts['hostname'] == 'a'"),
         ("ansible_host == 'a'", "ansible_host == 'a'"),
+        ("ip|ipwrap == ipwrap", "ip|ansible.utils.ipwrap == ipwrap"),
+        ("ip | ansible.netcommon.ipv6() == 'ip|ipv6'", "ip | ansible.utils.ipv6() == 'ip|ipv6'"),
+        ("ip | ansible.utils.ipv4 == ip | ipv4", "ip | ansible.utils.ipv4 == ip | ansible.utils.ipv4"),
+        (
+            "ips | map('ipwrap') | list == ['ipwrap']",
+            "ips | map('ansible.utils.ipwrap') | list == ['ipwrap']",
+        ),
         ("enabled|bool", "enabled|bool"),
     ],
 )
@@ -49,3 +57,18 @@ def test_an_action(written, module, arguments, keywords):
 def test_a_package_loop_whose_items_matter_stays_a_loop():
     task = task_of("{yum: 'name={{ item }}', with_items: [a, b], when: item != 'a'}")
     assert task.keywords == {"with_items": ["a", "b"]}
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_the_repaired_address_filters_run(core):
+    conditions = [
+        "ips[0] | ipwrap == '[fd00::1]'",
+        "ips | ipwrap == ['[fd00::1]', '192.0.2.1', 'db.test']",
+        "ips | map('ipwrap') | join(',') == '[fd00::1],192.0.2.1,db.test'",
+        "ips | ipaddr == ['fd00::1', '192.0.2.1']",
+        "ips[1] | ipmath(1) == '192.0.2.2'",
+        "ips[0] | ipwrap == ips[0]",
+    ]
+    variables = {"ips": ["fd00::1", "192.0.2.1", "db.test"]}
+    cases = [[task_of({"when": condition, "ping": None}).when, variables] for condition in conditions]
+    assert ask(core, "holds", cases) == [True] * 5 + [False]
