@@ -18,7 +18,8 @@ from pathlib import Path
 
 from _measure import UPSTEP, judge, least
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
-from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.site import REGISTRY, Site
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.environments import REGISTRY
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.site import Site
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 TRAIN = SHARED / "corpus" / "train"

@@ -19,10 +19,26 @@ options:
     elements: path
     default: []
   environments:
-    description: Heat environment files. Later ones win.
+    description: Heat environment files, or folders of them. Later ones win.
     type: list
     elements: path
     default: []
+  environment_directories:
+    description:
+      - Folders whose C(*.yaml) files are read, sorted, before O(environments).
+      - With a tree, C(~/.tripleo/environments) comes before them and C($TRIPLEO_ENVIRONMENT_DIRECTORY) after.
+    type: list
+    elements: path
+    default: []
+  plan_environment_file:
+    description: The plan environment. The default is the tree's C(plan-environment.yaml).
+    type: path
+  answers_file:
+    description:
+      - A deploy command's answers file.
+      - Its environments come before O(environments).
+      - Its tree, roles and networks count where no option names any.
+    type: path
   roles_file:
     description: The roles file. The default is the tree's C(roles_data.yaml).
     type: path

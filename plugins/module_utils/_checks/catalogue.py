@@ -19,6 +19,8 @@ from .rules import (
     check_undone,
     db_sync_every_host,
     every_step,
+    folder_differs,
+    hidden_services,
     ini_creates_file,
     ini_multi_value,
     invalid_jinja,
@@ -49,6 +51,7 @@ from .rules import (
     unknown_function,
     unknown_module,
     unknown_role,
+    unprepared_image,
     unused_replacement,
     update_before_stop,
 )
@@ -60,6 +63,8 @@ RULES = {
         check_undone.RULE,
         db_sync_every_host.RULE,
         every_step.RULE,
+        folder_differs.RULE,
+        hidden_services.RULE,
         ini_creates_file.RULE,
         ini_multi_value.RULE,
         invalid_jinja.RULE,
@@ -90,6 +95,7 @@ RULES = {
         unknown_function.RULE,
         unknown_module.RULE,
         unknown_role.RULE,
+        unprepared_image.RULE,
         unused_replacement.RULE,
         update_before_stop.RULE,
     )

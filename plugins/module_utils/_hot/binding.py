@@ -89,6 +89,8 @@ def bind(stack: Stack, name: str) -> Any:
         if given is not ABSENT:
             return _bind_property(stack, stack.given, parameter, given, start)
     setting = session.setting(name, parameter.type, top_level=stack.given is None)
+    if session.watch_setting and (notice := session.watch_setting(name, parameter.origin)):
+        session.trace.append(notice)
     if setting is None and parameter.declaration.get("default") is not None:
         setting = Setting(
             parameter.declaration["default"], "default", parameter.declaration.origin_of("default")

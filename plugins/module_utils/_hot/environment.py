@@ -7,13 +7,12 @@ from typing import Any
 
 from .._errors import Origin, UpstepError
 from .call import expect
-from .files import Files
 from .limits import Misuse
 from .loader import parse
 from .parameters import convert
 from .registry import Registry
 from .template import check_keys, section
-from .values import Map, kind_of
+from .values import Map, Text, kind_of
 
 _VALUE_SECTIONS = ("parameters", "parameter_defaults")
 _SECTIONS = (
@@ -36,21 +35,24 @@ class _Layer:
     implicit: bool
 
 
+def read_environment(text: Text) -> Map | None:
+    body = parse(text)
+    if body is not None and not isinstance(body, Map):
+        raise UpstepError(
+            f"not an environment file: it holds {kind_of(body)}, not a map", origin=text.origin()
+        )
+    return body
+
+
 class Environment:
     def __init__(self) -> None:
         self.registry = Registry()
         self._layers: list[_Layer] = []
 
-    def load(self, files: Files, path: str, *, implicit: bool = False) -> None:
+    def add(self, body: Map | None, *, implicit: bool = False) -> None:
         """Lay a file over the earlier ones. An ``implicit`` one leaves unnamed merge strategies open."""
-        text = files.text(path)
-        body = parse(text)
         if body is None:
             return
-        if not isinstance(body, Map):
-            raise UpstepError(
-                f"not an environment file: it holds {kind_of(body)}, not a map", origin=text.origin()
-            )
         if "heat_template_version" in body:
             raise UpstepError(
                 "this is a template, not an environment file", origin=body.origin, fix="give it without -e"
@@ -61,6 +63,14 @@ class Environment:
         self._layers += [
             _Layer(key, section(body, key), strategies, implicit) for key in body if key in _VALUE_SECTIONS
         ]
+
+    def names(self) -> set[str]:
+        return {name for layer in self._layers for name in layer.values}
+
+    def position(self, name: str) -> int:
+        """Grows with how late the parameter was last set; -1 if it never was."""
+        setting = (at for at, layer in enumerate(self._layers) if layer.values.get(name) is not None)
+        return max(setting, default=-1)
 
     def top_level_names(self) -> dict[str, Origin]:
         """What is set under ``parameters``, which only the outermost template sees."""

@@ -34,6 +34,8 @@ class Session:
     """Values that beat every other, in every template."""
     watch: Callable[[str, Sequence[Any], Any, Map], Notice | None] | None = None
     """Sees the name, path, result and place of each get_param."""
+    watch_setting: Callable[[str, Origin], Notice | None] | None = None
+    """Sees the name and the declaration of each parameter that is bound, unless a property gives it."""
     secrets: Secrets = field(default_factory=Secrets)
     budget: Budget = field(default_factory=Budget)
     trace: list[Fact] = field(default_factory=list)
@@ -42,7 +44,7 @@ class Session:
     """The parameters that were read and have no value, each with a hint."""
     known_names: set[str] = field(default_factory=set)
     templates: dict[str, Template] = field(default_factory=dict)
-    _public: dict[str, bool] = field(default_factory=dict, init=False)
+    _public: dict[str, bool] = field(default_factory=dict)
 
     def template(self, path: str, at: Origin | None = None) -> Template:
         if path not in self.templates:
@@ -82,6 +84,15 @@ class Session:
             Notice("placeholder", origin, name, hint),
         )
         return value
+
+    @contextmanager
+    def tentative(self) -> Iterator[None]:
+        """What is read meanwhile need not have a value."""
+        missing, self.missing = self.missing, {}
+        try:
+            yield
+        finally:
+            self.missing = missing
 
     def refuse_missing(self) -> None:
         if not self.missing:

@@ -2,9 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+from .._hot.session import Session
+
+
+@dataclass
+class Readings:
+    """What several readings of one source share, so that they cost and report as one."""
+
+    session: Session | None = None
+    last_checks: list[Callable[[], None]] = field(default_factory=list)
+
+    def finish(self) -> None:
+        for check in self.last_checks:
+            check()
 
 
 @dataclass(frozen=True)
@@ -23,7 +37,15 @@ class Source:
     """Read only these roles."""
     config_dir: str | None = None
     """A config-download folder: alone it is the source, and beside templates it completes them."""
+    plan_environment_file: str | None = None
+    environment_directories: tuple[str, ...] = ()
+    answers_file: str | None = None
+    ignored_options: tuple[str, ...] = ()
+    """The names of the deploy command's options that change no task."""
+    lifecycle: str | None = None
+    """The environment that a workflow's prepare command adds, if the tree has it."""
+    readings: Readings | None = field(default=None, compare=False, repr=False)
 
     @property
     def has_templates(self) -> bool:
-        return bool(self.templates or self.services or self.roles_file)
+        return bool(self.templates or self.services or self.roles_file or self.answers_file)

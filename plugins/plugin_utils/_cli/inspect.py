@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     site = Site(source_from(args), variables_in(read_text(args.vars)) if args.vars else None)
     stack = site.stack(args.services[0])
-    if not args.templates:  # With a tree, such parameters are meant for its overcloud.yaml.
+    if not site.source.templates:  # With a tree, such parameters are meant for its overcloud.yaml.
         _refuse_unknown_parameters(stack)
     result: Any
     with site.session.job(stack.template.body.origin):

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from ...module_utils._errors import UpstepError
 from ...module_utils._secrets import mask
+from .deploy_command import parse_deploy_command
 
 COMMANDS = ("extract", "inspect", "plan", "lint", "render", "diff", "report")
 """Modules beside this one, each with configure(parser) and run(args). Only the chosen one is imported."""
@@ -35,8 +36,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     module = importlib.import_module(f".{command}", __package__)
     parser = argparse.ArgumentParser(prog=f"upstep {command}", description=module.__doc__)
     module.configure(parser)
-    args = parser.parse_intermixed_args(words[1:])
     try:
+        reads_a_site = parser.get_default("templates") is not None
+        args = (
+            parse_deploy_command(parser, words[1:])
+            if reads_a_site
+            else parser.parse_intermixed_args(words[1:])
+        )
         status: int = module.run(args)
         sys.stdout.flush()
     except UpstepError as error:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import os
 from typing import Any
 
 from ...module_utils._secrets import Secrets, mask
 from ...module_utils._sources.source import Source
+from ...module_utils._sources.tree.trees import INSTALLED
 
 
 def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = False) -> None:
@@ -22,14 +24,29 @@ def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = 
     def repeatable(*flags: str, **settings: Any) -> None:
         group.add_argument(*flags, action="append", default=[], **settings)
 
-    repeatable("--templates", metavar="DIR", help="a template tree; repeat it to lay an overlay on top")
+    repeatable(
+        "--templates",
+        nargs="?",
+        metavar="DIR",
+        help="a template tree, by default the installed one; repeat it to lay an overlay on top",
+    )
     repeatable(
         "-e",
         "--environment-file",
         dest="environments",
         metavar="ENV",
-        help="an environment file; later ones win",
+        help="an environment file, or a folder of them; later ones win",
     )
+    repeatable(
+        "--environment-directory",
+        dest="environment_directories",
+        metavar="DIR",
+        help="its *.yaml files are read before the first -e",
+    )
+    group.add_argument(
+        "-p", "--plan-environment-file", metavar="FILE", help="default: the tree's plan-environment.yaml"
+    )
+    group.add_argument("--answers-file", metavar="FILE", help="names a tree and environments")
     group.add_argument("-r", "--roles-file", metavar="ROLES", help="default: the tree's roles_data.yaml")
     group.add_argument(
         "-n", "--networks-file", metavar="NETWORKS", help="default: the tree's network_data.yaml"
@@ -53,11 +70,13 @@ def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = 
     if not one_template:
         repeatable("--role", dest="roles", metavar="NAME", help="read only this role; repeatable")
     group.add_argument("--show-secrets", action="store_true", help="print the values of hidden parameters")
+    parser.epilog = "The other options of `openstack overcloud deploy` are accepted, and the plan lists them."
 
 
 def source_from(args: argparse.Namespace) -> Source:
+    named = tuple(tree for tree in args.templates if tree is not None)
     return Source(
-        templates=tuple(args.templates),
+        templates=(INSTALLED,) if args.templates and not named else named,
         services=tuple(args.services),
         environments=tuple(args.environments),
         roles_file=args.roles_file,
@@ -65,7 +84,11 @@ def source_from(args: argparse.Namespace) -> Source:
         parameters=dict(args.parameters),
         map_paths=dict(args.map_paths),
         roles=tuple(getattr(args, "roles", ())),
-        config_dir=args.config_dir,
+        config_dir=args.config_dir and os.path.expanduser(args.config_dir),  # noqa: PTH111  It never raises.
+        plan_environment_file=args.plan_environment_file,
+        environment_directories=tuple(args.environment_directories),
+        answers_file=args.answers_file,
+        ignored_options=getattr(args, "ignored_options", ()),
     )
 
 

@@ -11,10 +11,10 @@ from ansible_collections.upstep.openstack.plugins.module_utils._plan.build impor
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 
 MANUAL = (Path(__file__).parents[3] / "docs/lint.md").read_text()
-ENTRIES = {
-    rule: (severity.lower(), example)
-    for rule, severity, example in re.findall(r"^### (\S+)\n\n(\w+).*?```yaml\n(.*?)```", MANUAL, re.M | re.S)
-}
+SEVERITIES = {rule: severity.lower() for rule, severity in re.findall(r"^### (\S+)\n\n(\w+)", MANUAL, re.M)}
+EXAMPLES = dict(re.findall(r"^### (\S+)\n(?:(?!^##).)*?```yaml\n(.*?)```", MANUAL, re.M | re.S))
+OF_A_SITE = {"folder-differs", "hidden-services", "unprepared-image"}
+"""One template cannot show these, so tests/unit/tree has them."""
 HEAD = """\
 heat_template_version: {version}
 parameters: {{EndpointMap: {{type: json, default: {{}}}}, Flavour: {{type: string}}}}
@@ -77,14 +77,12 @@ def findings(tmp_path):
 
 
 def test_the_manual_has_every_rule_with_its_severity():
-    assert {rule: entry[0] for rule, entry in ENTRIES.items()} == {
-        rule.id: rule.severity for rule in RULES.values()
-    }
+    assert {rule.id: rule.severity for rule in RULES.values()} == SEVERITIES
 
 
-@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("rule", sorted(RULES.keys() - OF_A_SITE))
 def test_a_rule_fires_on_its_example_and_not_on_the_mended_one(findings, rule):
-    severity, example = ENTRIES[rule]
+    severity, example = SEVERITIES[rule], EXAMPLES[rule]
     (finding,) = findings(example, rule)
     assert finding.severity == severity
     assert finding.fix and finding.origin.file.endswith("widget.yaml")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ..._deployment import Deployment
 from ..._errors import UpstepError
 from ..._extraction import Extraction, Notice, PackageUpdate, SourceRole
 from ..._secrets import Secrets
 from ..source import Source
+from .folder_work import folder_work
 from .nodes import PACKAGE_UPDATE, package_update
 from .roles import chosen_roles, merge, read_role
 from .services import GROUP_VARS, Service, read_service
@@ -36,14 +38,22 @@ def extract(
     """Resolve the lists of ``workflows``. With ``placeholders``, missing parameters are no error."""
     keys = [key for lists in workflows.values() for key in lists]
     site, wanted = Site(source, secrets=secrets), (*keys, GROUP_VARS)
-    if source.services:
-        roles = [_named_role(site, wanted)]
-    else:
-        roles = [read_role(site, role, wanted) for role in chosen_roles(site)]
-        roles = [replace(role, lists={key: role.lists.get(key, ()) for key in keys}) for role in roles]
     wrapper = Wrapper(site)
+    roles = [_named_role(site, wanted)] if source.services else []
+    for entry in () if source.services else chosen_roles(site):
+        role = read_role(site, entry, wanted)
+        play = wrapper.update_variables(entry) if "update" in workflows else {}
+        lists = {key: role.lists.get(key, ()) for key in keys}
+        roles.append(replace(role, lists=lists, group_vars={**role.group_vars, **play}))
+    deployment = Deployment(
+        environments=site.environment_files,
+        ignored_options=source.ignored_options,
+        excluded_hosts=wrapper.excluded_hosts(),
+        images=site.images.settings(),
+        folder_work=folder_work(site, workflows),
+    )
     extraction = Extraction(
-        tuple(roles), site.session.secrets, wrapper.skipped_tags(), wrapper.releases(), wrapper.variables()
+        tuple(roles), secrets, wrapper.skipped_tags(), wrapper.releases(), wrapper.variables(), deployment
     )
     site.finish(placeholders=placeholders)
     return extraction

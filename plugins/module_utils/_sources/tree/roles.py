@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..._errors import Origin, UpstepError
-from ..._extraction import Input, SourceRole, SourceTask
+from ..._extraction import Input, Notice, SourceRole, SourceTask
 from ..._hot.hiding import reveal
 from ..._hot.lazy import Lazy
 from ..._hot.limits import Misuse
@@ -54,6 +54,7 @@ def chosen_roles(site: Site) -> list[Map]:
                 f"the roles file has no role {name}", origin=next(iter(roles.values())).origin, fix=fix
             )
     chosen = [role for name, role in roles.items() if not wanted or name in wanted]
+    _refuse_retired(site, chosen)
     for role in chosen:  # What any service hides is hidden in all.
         _service_templates(site, role)
     return chosen
@@ -63,25 +64,33 @@ def read_role(site: Site, role: Map, keys: Sequence[str]) -> SourceRole:
     session, name = site.session, role["name"]
     frames = _frames(site, role, keys)
     keys = list(frames)
-    chain = _Chain(site, role)
     services = []
-    for template in _service_templates(site, role):
-        with session.job(template.body.origin):
-            services.append(read_service(Stack(session, template, given=chain), keys))
+    for stack in service_stacks(site, role):
+        with session.job(stack.template.body.origin):
+            services.append(read_service(stack, keys))
     merged = merge(session, name, services, keys)
     group_vars = {**merged.group_vars, **plain(_map_setting(site, f"{name}ExtraGroupVars")[0])}
     return replace(
         merged,
         lists={key: (*frames[key].before, *tasks, *frames[key].after) for key, tasks in merged.lists.items()},
         group_vars=group_vars,
-        tags=tuple(tag.strip() for tag in _typed(role, "tags", "comma_delimited_list") or ()),
+        tags=tuple(tag.strip() for tag in role_value(role, "tags", "comma_delimited_list") or ()),
         # From Train on, TripleO's playbook lets a variable override the roles file.
         update_serial=group_vars.get("update_serial", role.get("update_serial")),
-        upgrade_batch_size=_typed(role, "upgrade_batch_size", "number"),
+        upgrade_batch_size=role_value(role, "upgrade_batch_size", "number"),
+        notices=(*merged.notices, *_hidden_services(site, role)),
     )
 
 
-def _typed(role: Map, key: str, type_name: str) -> Any:
+def service_stacks(site: Site, role: Map) -> Iterator[Stack]:
+    chain = _Chain(site, role)
+    for template in _service_templates(site, role):
+        with site.session.job(template.body.origin):
+            stack = Stack(site.session, template, given=chain)
+        yield stack
+
+
+def role_value(role: Map, key: str, type_name: str) -> Any:
     try:
         return None if role.get(key) is None else convert(type_name, role[key])
     except Misuse as error:
@@ -90,19 +99,63 @@ def _typed(role: Map, key: str, type_name: str) -> Any:
         ) from None
 
 
+def _target(site: Site, type_name: str, origin: Origin) -> Target:
+    return site.session.environment.registry.resolve(Target.written(type_name, origin, origin.file))
+
+
+def _service_targets(site: Site, role: Map) -> list[Target]:
+    return [_target(site, type_name, origin) for type_name, origin in _service_types(site, role)]
+
+
 def _service_templates(site: Site, role: Map) -> list[Template]:
-    registry, templates = site.session.environment.registry, []
-    for type_name, origin in _service_types(site, role):
-        target = registry.resolve(Target.written(type_name, origin, origin.file))
-        if target.is_file:
-            templates.append(site.session.implementation(target))
-        elif target.name != NONE:
-            raise unmapped(target, registry.entries)
-    return templates
+    return [site.session.implementation(target) for target in _service_targets(site, role) if target.is_file]
+
+
+def _refuse_retired(site: Site, roles: Sequence[Map]) -> None:
+    """A roles file of an older release names several, and each would otherwise cost a try."""
+    known = site.session.environment.registry.entries
+    retired: dict[str, list[tuple[str, Target]]] = {}
+    for role in roles:
+        for target in _service_targets(site, role):
+            if not target.is_file and target.name != NONE:
+                retired.setdefault(target.name, []).append((role["name"], target))
+    if not retired:
+        return
+    _, first = next(iter(retired.values()))[0]
+    if len(retired) == 1:
+        raise unmapped(first, known)
+    lines = [
+        f"  {name}: {NONE}  # {', '.join(dict.fromkeys(role for role, _ in users))}"
+        for name, users in retired.items()
+    ]
+    raise UpstepError(
+        f"no resource_registry maps {len(retired)} of the roles' services to a template",
+        origin=first.origin,
+        fix="check their spelling, and give the tree or the environment files that map them. If this release "
+        "has retired them, take them out of the roles, or give this environment file with -e:\n\n"
+        + "\n".join(["resource_registry:", *lines]),
+    )
+
+
+def _hidden_services(site: Site, role: Map) -> Iterator[Notice]:
+    """A stack's exported parameters hold the old release's list, which beats the new roles file."""
+    parameter = f"{role['name']}Services"
+    setting = site.setting(parameter, "comma_delimited_list")
+    if not (setting and setting.origin):
+        return
+
+    def path(target: Target) -> str:
+        return site.trees.resolve(target.name, target.beside, target.origin)
+
+    kept = {path(target) for target in _service_targets(site, role) if target.is_file}
+    names = [name.strip() for name in role_value(role, "ServicesDefault", "comma_delimited_list") or ()]
+    targets = {name: _target(site, name, role.origin_of("ServicesDefault")) for name in names}
+    if hidden := [name for name, target in targets.items() if target.is_file and path(target) not in kept]:
+        yield Notice("hidden-services", setting.origin, parameter, ", ".join(hidden))
 
 
 def _service_types(site: Site, role: Map) -> list[tuple[str, Origin]]:
-    default = _typed(role, "ServicesDefault", "comma_delimited_list")
+    default = role_value(role, "ServicesDefault", "comma_delimited_list")
     setting = site.setting(f"{role['name']}Services", "comma_delimited_list")
     if default is None and not (setting and setting.value):
         message = f"role {role['name']} has no ServicesDefault, and nothing sets {role['name']}Services"
@@ -166,7 +219,7 @@ class _Chain:
         self.session = site.session
         self.role = role
         self.name = f"role {role['name']}"
-        default = _typed(role, "RoleParametersDefault", "json") or {}
+        default = role_value(role, "RoleParametersDefault", "json") or {}
         if not isinstance(default, dict):
             raise UpstepError(
                 "RoleParametersDefault must be a map", origin=role.origin_of("RoleParametersDefault")

@@ -43,7 +43,7 @@ def read_service(stack: Stack, keys: Sequence[str]) -> Service:
     service = Service(plain(role_data.at(["service_name"]).value()))
     if isinstance(service.name, (dict, list)):
         raise UpstepError(f"service_name is {kind_of(service.name)}", origin=outputs.origin_of("role_data"))
-    label = str(service.name or Path(stack.template.path).name.partition(".")[0])
+    label = label_of(stack, service.name)
     on_tasks: set[Notice] = set()
     for key in keys:
         start = len(session.trace)
@@ -67,6 +67,10 @@ def read_service(stack: Stack, keys: Sequence[str]) -> Service:
     notices = dict.fromkeys(fact for fact in session.trace if isinstance(fact, Notice))
     service.notices = [notice for notice in notices if notice not in on_tasks]
     return service
+
+
+def label_of(stack: Stack, service_name: Any) -> str:
+    return str(service_name or Path(stack.template.path).name.partition(".")[0])
 
 
 def tasks_in(

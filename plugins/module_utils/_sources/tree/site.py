@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..._errors import UpstepError
@@ -18,9 +20,11 @@ from ..._hot.template import Template
 from ..._hot.values import ABSENT, Map, suggestion
 from ..._secrets import Secrets
 from ..source import Source
+from .command_files import answered
+from .environments import load_environments
+from .images import PREPARE, Images, is_prepared
 from .trees import Trees
 
-REGISTRY = "overcloud-resource-registry-puppet.yaml"
 _FROM_THE_STACK = ("EndpointMap", "ServiceNetMap", "ServiceData", "DefaultPasswords")
 """The maps that a deployment computes and hands to every service."""
 _UNFILLED_HOSTS = ("IP_ADDRESS", "CLOUDNAME")
@@ -35,21 +39,28 @@ class Site:
             raise UpstepError(
                 "templates given by name belong to no role of a roles file", fix="leave out --role"
             )
+        source, answers = answered(source)
         self.source = source
-        self.trees = Trees(source, variables)
-        options = json.loads(json.dumps(dict(source.parameters), default=str))
-        self.session = Session(
-            self.trees, options=options, watch=_blank_endpoint, secrets=secrets or Secrets()
-        )
+        earlier = source.readings.session if source.readings else None
+        files = earlier and earlier.files
+        self.trees = files if isinstance(files, Trees) else Trees(source, variables)
         # A file that the user names is checked even if nothing needs it.
         if source.roles_file and not self.trees.roles:
             raise UpstepError(f"the roles file {source.roles_file} lists no roles")
         if source.networks_file:
             self.trees.networks  # noqa: B018
-        if registry := self.trees.in_tree(REGISTRY):
-            self.session.environment.load(self.trees, registry, implicit=True)
-        for name in source.environments:
-            self.session.environment.load(self.trees, self.trees.find(name, trees_first=False))
+        environment, self.environment_files = load_environments(self.trees, source, answers)
+        # A copy shares the parsed templates, and what is known, hidden and missing.
+        self.session = replace(
+            earlier or Session(self.trees, watch=_blank_endpoint),
+            environment=environment,
+            options=json.loads(json.dumps(dict(source.parameters), default=str)),
+            secrets=secrets or Secrets(),
+        )
+        if source.readings:
+            source.readings.session = self.session
+        self.images = Images(self.session)
+        self.session.watch_setting = self.images.unprepared
         for name in source.services:  # What any of them hides is hidden in all.
             self.template(name)
 
@@ -73,9 +84,22 @@ class Site:
 
     def finish(self, *, placeholders: bool = False) -> None:
         """Report what can be known only when all has been read."""
+        if self.source.readings:
+            self.source.readings.last_checks.append(partial(self._finish, placeholders))
+        else:
+            self._finish(placeholders)
+
+    def _finish(self, placeholders: bool) -> None:
         self._refuse_unknown_options()
-        if not placeholders:
+        if placeholders:
+            return
+        try:
             self.session.refuse_missing()
+        except UpstepError as error:
+            if self.images.are_prepared and any(map(is_prepared, self.session.missing)):
+                error.message += f". Only TripleO's client makes images from {PREPARE}"
+                error.fix = f"take the images from a config-download folder with --config-dir, or {error.fix}"
+            raise
 
     def _refuse_unknown_options(self) -> None:
         """A mistyped -P would leave the default in force."""

@@ -1,18 +1,19 @@
 """Template trees laid over each other, with their Jinja2 files rendered in memory when asked for."""
 
 # os.path is used on purpose: Heat treats paths as text, and os.path.isfile never raises.
-# ruff: noqa: PTH100, PTH112, PTH113
+# ruff: noqa: PTH100, PTH111, PTH112, PTH113
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from ..._errors import Origin, UpstepError
+from ..._hot.environment import read_environment
 from ..._hot.files import Files, read_text
 from ..._hot.loader import parse
 from ..._hot.values import Map, Text, plain
@@ -33,23 +34,39 @@ _NETWORKS_FILES = (
 _ROLE_AS_MAP = re.compile(r"\{[{%][^}]*\brole(?:\.(?!lower\(|upper\()|\[)")
 
 
+def _existing(named: Sequence[str], mapped: Mapping[str, str]) -> list[str]:
+    """Away from the undercloud, the installed tree of a pasted command means the copy that is given."""
+    trees = [os.path.expanduser(tree) for tree in named]
+    if not os.path.isdir(INSTALLED):
+        trees = [tree for tree in trees if tree.rstrip("/") != INSTALLED] or trees[:1]
+    trees = [mapped.get(INSTALLED, tree) if tree.rstrip("/") == INSTALLED else tree for tree in trees]
+    for tree in trees:
+        if not os.path.isdir(tree):
+            fix = (
+                "add --templates DIR with your copy" if tree.rstrip("/") == INSTALLED else "check --templates"
+            )
+            raise UpstepError(f"the template tree {tree} is not a directory", fix=fix)
+    return trees
+
+
 class Trees(Files):
     """A path in any tree means that file in the topmost tree that has it, as if they were copied together."""
 
     def __init__(self, source: Source, variables: Mapping[str, Any] | None = None) -> None:
-        for tree in source.templates:
-            if not os.path.isdir(tree):
-                raise UpstepError(f"the template tree {tree} is not a directory", fix="check --templates")
+        mapped = {
+            old.rstrip("/"): os.path.abspath(os.path.expanduser(new)) for old, new in source.map_paths.items()
+        }
+        trees = _existing(source.templates, mapped)
         self._source = source
         self._variables = variables
-        self._topmost_first = [os.path.normpath(tree) for tree in reversed(source.templates)]
-        roots = {spell(tree) for tree in source.templates for spell in (os.path.abspath, os.path.realpath)}
+        self._topmost_first = [os.path.normpath(tree) for tree in reversed(trees)]
+        roots = {spell(tree) for tree in trees for spell in (os.path.abspath, os.path.realpath)}
         self._roots = sorted((root.rstrip("/") + "/" for root in roots), key=len, reverse=True)
-        prefixes = {INSTALLED: source.templates[0]} if source.templates else {}
-        prefixes |= {old.rstrip("/"): os.path.abspath(new) for old, new in source.map_paths.items()}
+        prefixes = {INSTALLED: trees[0], **mapped} if trees else mapped
         self._prefixes = sorted(prefixes.items(), key=lambda pair: len(pair[0]), reverse=True)
         self._generators: dict[str, list[str]] = {}
         self._compiled: dict[str, JinjaTemplate] = {}
+        self._environments: dict[str, Map | None] = {}
 
     @cached_property
     def roles(self) -> dict[str, Map]:
@@ -77,9 +94,26 @@ class Trees(Files):
 
     def find(self, name: str, *, trees_first: bool) -> str:
         """The path for a file that the user names: in the trees or in the working directory."""
+        name = os.path.expanduser(name)
         path = self.resolve(name)
         inside = self.in_tree(name) if not Path(name).is_absolute() else None
         return inside if inside and (trees_first or not self.exists(path)) else path
+
+    def folder(self, name: str) -> str | None:
+        """The path for a folder that the user names, if it is one."""
+        path = self.resolve(os.path.expanduser(name))
+        paths = [path, *(os.path.normpath(Path(tree, path)) for tree in self._topmost_first)]
+        return next(filter(os.path.isdir, paths), None)
+
+    def same(self, one: str, other: str) -> bool:
+        return (self._within(one) or os.path.realpath(one)) == (
+            self._within(other) or os.path.realpath(other)
+        )
+
+    def environment(self, path: str, at: Origin | None = None) -> Map | None:
+        if path not in self._environments:
+            self._environments[path] = read_environment(self.text(path, at))
+        return self._environments[path]
 
     def in_tree(self, relative: str) -> str | None:
         """The path for a file that the trees hold or can render."""

@@ -9,10 +9,11 @@ from ..._errors import UpstepError
 from ..._hot.limits import Misuse
 from ..._hot.loader import parse
 from ..._hot.parameters import convert
-from ..._hot.values import Text, plain
+from ..._hot.values import Map, Text, plain
+from .roles import role_value
 from .site import Site
 
-_PLAYBOOKS = "common/deploy-steps.j2"
+PLAYBOOKS = "common/deploy-steps.j2"
 _LIST = "comma_delimited_list"
 _VARIABLES = {
     "container_cli": ("ContainerCli", "string"),
@@ -36,17 +37,31 @@ _FROM_THE_STACK = {
     "vip_hosts_entries": ("VipHostsEntries", _LIST),
 }
 """A deployment overrides the defaults of these, so only what the site sets is true."""
+_ENFORCE = re.compile(r"tripleo_redhat_enforce: *\{\{ *role\.rhsm_enforce *\| *default\(\W*(\w+)")
 
 
 class Wrapper:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._playbooks = site.trees.stored_text(_PLAYBOOKS)
+        self._playbooks = site.trees.stored_text(PLAYBOOKS)
 
     def variables(self) -> dict[str, Any]:
         found = {variable: self._value(*parameter) for variable, parameter in _VARIABLES.items()}
         found |= {variable: self._set(*parameter) for variable, parameter in _FROM_THE_STACK.items()}
         return {variable: value for variable, value in sorted(found.items()) if value is not None}
+
+    def update_variables(self, role: Map) -> dict[str, Any]:
+        """What the minor update's play, and no other, takes from the roles file."""
+        found = self._playbooks and _ENFORCE.search(self._playbooks.content)
+        if self._playbooks and not found:
+            return {}
+        enforce = role_value(role, "rhsm_enforce", "boolean")
+        if enforce is None and found:
+            enforce = found[1].lower() == "true"
+        return {} if enforce is None else {"tripleo_redhat_enforce": enforce}
+
+    def excluded_hosts(self) -> tuple[str, ...]:
+        return self._words("DeploymentServerBlacklist")
 
     def skipped_tags(self) -> tuple[str, ...]:
         return self._words("SkipUpgradeConfigTags")
@@ -79,7 +94,7 @@ class Wrapper:
         if not found:
             return None
         try:
-            declaration = parse(Text(found[1], _PLAYBOOKS))
+            declaration = parse(Text(found[1], PLAYBOOKS))
             return plain(convert(declaration["type"], declaration["default"]))
         except (UpstepError, Misuse, KeyError, TypeError):
             return None  # It has no default, or one that Jinja2 computes.
