@@ -8,7 +8,8 @@ description: Rolling OpenStack upgrades from TripleO's Heat templates, with Ansi
 license: [GPL-3.0-or-later]
 tags: [cloud, openstack, tripleo, upgrade]
 dependencies:
-  community.general: ">=8.0.0"
+  # From 12 on, its modules do not run on RHEL 7 and 8, and Galaxy has no bound that follows the core.
+  community.general: ">=8.0.0,<12.0.0"
 # Galaxy refuses a collection without this key. Set the real address before publishing.
 repository: https://example.invalid/upstep
 build_ignore:
