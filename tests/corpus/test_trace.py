@@ -59,7 +59,8 @@ def in_template_order(events):
     ],
 )
 def test_each_host_runs_what_it_ran_under_tripleo(tmp_path, release, role, workflow, tags):
-    (procedure,) = releases.compilation(release, "--role", role, "--workflow", workflow).plan.procedures
+    options = ["--role", role, "--workflow", workflow, *releases.without_lifecycle(tmp_path)]
+    (procedure,) = releases.compilation(release, *options).plan.procedures
     tasks = [found.task for _, found in procedure.occurrences()]
     unnamed = {f"{task.label} in {task.service}" for task in tasks if not task.name}
     late = {(step.key, str(step.number)) for step in procedure.steps if step.late}

@@ -35,6 +35,15 @@ def heat_lists(release, role):
     return _scenario(release)["expected"][role]
 
 
+def without_lifecycle(folder):
+    """Heat's answers were made without the lifecycle files. These options lay empty ones over the tree's."""
+    lifecycle = folder / "overlay/environments/lifecycle"
+    lifecycle.mkdir(parents=True, exist_ok=True)
+    for command in ("update", "upgrade", "ffwd-upgrade"):
+        (lifecycle / f"{command}-prepare.yaml").touch()
+    return ["--templates", str(folder / "overlay")]
+
+
 def compilation(release, *options):
     parser = argparse.ArgumentParser()
     planning.add_plan_options(parser)

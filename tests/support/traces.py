@@ -108,6 +108,7 @@ class Stage:
     def ours(self, core):
         """A plain inventory with one group is enough."""
         options = ["--role", self.role, "--workflow", self.workflow, "--accept", "blank-endpoint"]
+        options += releases.without_lifecycle(self.folder)
         (playbook,) = releases.render(self.release, self.folder / core, *options)
         manifest = releases.manifest(playbook)
         (role,) = manifest["roles"]

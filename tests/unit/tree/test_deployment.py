@@ -109,7 +109,7 @@ def test_rhsm_enforce_reaches_the_minor_update_alone(site, written, value):
     site.write(
         {
             "tree/common/deploy-steps.j2": 'tripleo_redhat_enforce: {{role.rhsm_enforce|default("true")}}',
-            "tree/roles_data.yaml": f"- {{name: A, {written} ServicesDefault: OS::TripleO::Services::Widget}}",
+            "tree/roles_data.yaml": f"- {{name: A, {written} ServicesDefault: [widget.yaml]}}",
         }
     )
     variables = {
