@@ -1,6 +1,10 @@
 """The real releases, read as their own client would."""
 
+import json
+
 import pytest
+import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
 from support import releases
 from support.shared import needs_shared
 
@@ -38,3 +42,18 @@ def test_a_plan_environment_with_docker_ha_gives_pacemakers_tasks(tmp_path, monk
     monkeypatch.setattr(releases, "arguments", lambda _: ["--templates", str(tree), "-e", str(site)])
     assert tasks("--templates", str(tmp_path)) == with_e
     assert "pacemaker" in dict(with_e)
+
+
+def test_the_services_of_a_queens_controller_hide_trains_rabbitmq(tmp_path):
+    controller, *_ = yaml.safe_load((releases.CORPUS / "queens/tree/roles_data.yaml").read_text())
+    export, retired = tmp_path / "stack.json", tmp_path / "retired.yaml"
+    export.write_text(
+        json.dumps({"parameter_defaults": {"ControllerServices": controller["ServicesDefault"]}})
+    )
+    options = ("--role", "Controller", "--workflow", "upgrade", "-e", str(export))
+    with pytest.raises(UpstepError, match=r"(?s)CeilometerApi.*Tacker") as refusal:
+        releases.compilation("train", *options)
+    retired.write_text(refusal.value.fix.partition("\n\n")[2])
+    findings = releases.compilation("train", *options, "-e", str(retired)).findings
+    (hidden,) = [finding for finding in findings if finding.rule == "hidden-services"]
+    assert "OS::TripleO::Services::OsloMessagingRpc" in hidden.message

@@ -26,7 +26,7 @@ pytestmark = needs_shared
         ("rocky", "docker/services/aodh-evaluator.yaml", "invalid-register", "not a variable name"),
         ("rocky", "docker/services/cinder-api.yaml", "register-other-step", "cinder_api_apache"),
         ("train", "deployment/nova/nova-vnc-proxy-container-puppet.yaml", "step-out-of-range", "step 5"),
-        ("train", "deployment/ovn/ovn-controller-container-puppet.yaml", "not-in-ansible", "ipwrap"),
+        ("train", "deployment/ovn/ovn-controller-container-puppet.yaml", "legacy-syntax", "ipwrap"),
         ("train", "deployment/octavia/octavia-api-container-puppet.yaml", "not-in-ansible", "module docker"),
         (
             "train",
