@@ -10,6 +10,16 @@
         name: upstep.openstack._roll
         tasks_from: start
 
+- name: Look at the overcloud
+  hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'overcloud') }}"
+  strategy: linear
+  gather_facts: false
+  tasks:
+    - name: Look at the overcloud
+      ansible.builtin.import_role:
+        name: upstep.openstack._roll
+        tasks_from: overcloud
+
 - name: Pre-flight
   hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'preflight') }}"
   strategy: linear

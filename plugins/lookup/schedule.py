@@ -38,7 +38,9 @@ from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._errors import UpstepError
-from ..plugin_utils._run import schedule, units
+from ..module_utils._script import OVERCLOUD, UNDERCLOUD
+from ..plugin_utils._ansible import plays
+from ..plugin_utils._run import exclusion, schedule, units
 from ..plugin_utils._run.state import Run
 from ..plugin_utils._run.tags import Selection
 
@@ -69,6 +71,13 @@ class LookupModule(LookupBase):
         if not Run.has_begun():
             raise UpstepError("No host matches.", fix="Check the inventory and --limit.")
         run = Run.current()
+        self._set_the_scene(run, variables, last=wave == "summary")
+        if wave == "overcloud":
+            others = [name for name in run.settings.limit if name not in run.settings.hosts]
+            members = {name for names in run.settings.members.values() for name in names}
+            return [
+                name for name in others if name in members and OVERCLOUD in run.manifest["setup"]
+            ] or _NOBODY
         if wave == "preflight":
             return list(run.settings.hosts)
         if wave == "release":
@@ -77,6 +86,25 @@ class LookupModule(LookupBase):
             # The run's failure is counted against the first of these.
             return [host.name for host in run.hosts() if host.state == "failed"] + _ANYBODY
         return [name for batch in schedule.wave_batches(run, wave) for name in batch] or _NOBODY
+
+    def _set_the_scene(self, run: Run, variables: Mapping[str, Any], *, last: bool) -> None:
+        plays.set_limit(None if last else ":".join(run.settings.limit))
+        if (
+            any(exclusion.GROUP in role["mentioned"] for role in run.manifest["roles"])
+            or run.settings.config_dir
+        ):
+            plays.add_empty_groups([exclusion.GROUP], variables)
+        if run.settings.config_dir and not last:
+            plays.run_from(run.settings.config_dir, self._loader)
+
+    def answer_setup(self, variables: Mapping[str, Any], audience: str = "") -> str:
+        """The file that loads the config-download folder's variables; empty if there is none."""
+        run = Run.current()
+        name = run.manifest["setup"].get(audience or (UNDERCLOUD if run.workflow.external else OVERCLOUD))
+        return self.answer_file(variables, name) if name else ""
+
+    def answer_file(self, variables: Mapping[str, Any], name: str) -> str:
+        return str(Path(Run.current().settings.folder, name))
 
     def answer_serial(self, variables: Mapping[str, Any], wave: str) -> list[int]:
         cut = schedule.wave_batches(Run.current(), wave) if Run.has_begun() else []

@@ -32,3 +32,11 @@ class Deployment:
     folder_work: Mapping[str, tuple[FolderWork, ...]] = field(default_factory=dict)
     """By workflow; empty once a folder supplies it."""
     config_dir: str = ""
+    folder_digest: str = ""
+    """Of the data that the folder gives Puppet and the containers."""
+    folder_variables: frozenset[str] = frozenset()
+    """The names that its files of variables define."""
+    secret_variables: frozenset[str] = frozenset()
+    """Those of them that hold a password or a key."""
+    folder_files: frozenset[str] = frozenset()
+    """The roles and task files that it brings along."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from ._deployment import Deployment
 from ._errors import Origin
+from ._script import Include, Script
 from ._secrets import Secrets
 
 
@@ -17,7 +18,7 @@ class Input:
 
     name: str
     value: Any = field(hash=False)
-    source: Literal["default", "environment", "option", "placeholder"]
+    source: Literal["default", "environment", "option", "placeholder", "folder"]
     origin: Origin | None
     """The line of the default or of the environment file; None for an option."""
 
@@ -51,6 +52,7 @@ class Located(dict[Any, Any]):
     origin: Origin
     inputs: tuple[Input, ...] = ()
     notices: tuple[Notice, ...] = ()
+    include: Include | None = None
 
 
 @dataclass(frozen=True)
@@ -101,3 +103,5 @@ class Extraction:
     wrapper_vars: Mapping[str, Any] = field(default_factory=dict)
     """Variables that TripleO's own playbooks take from parameters, such as container_cli."""
     deployment: Deployment = field(default_factory=Deployment)
+    scripts: Mapping[tuple[str, str], Script] = field(default_factory=dict)
+    """From a config-download folder, by workflow and role. The external workflows' role is UNDERCLOUD."""

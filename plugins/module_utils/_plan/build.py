@@ -6,14 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .._extraction import Extraction, PackageUpdate, SourceRole, SourceTask
+from .._script import UNDERCLOUD, Script
 from . import effects, flow
+from .groups import group_needs
 from .jinja import has_jinja
-from .model import Dialect, Lineage, Omission, Plan, Procedure, Role, Step, Task, TaskList
-from .needs import needs
+from .model import Dialect, Lineage, Omission, Plan, Procedure, Role, Task, TaskList
+from .needs import folder_needs, needs
 from .placement import Rules, place
 from .reading import read_task
 from .repairs import Vocabulary, repaired
 from .roles import EXTERNAL_ROLE, default_strategy, role_from
+from .stages import Stages
 from .workflows import DEFAULT_RELEASES, WORKFLOWS, Workflow
 
 Lists = Mapping[str, Sequence[SourceTask]]
@@ -51,8 +54,16 @@ def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
     procedures: list[Procedure] = []
     for workflow in (workflow for name, workflow in WORKFLOWS.items() if name in options.workflows):
         members = [(external, _across_roles(workflow, in_file_order))] if workflow.external else pairs
-        if any(lists.get(key) for _, lists in members for key in workflow.keys):
-            procedures += [_procedure(workflow, role, lists, rules, services) for role, lists in members]
+        scripts = [
+            extraction.scripts.get((workflow.name, UNDERCLOUD if workflow.external else role.name), Script())
+            for role, _ in members
+        ]
+        converges = workflow.post_list and any(script.parts for script in scripts)
+        if converges or any(lists.get(key) for _, lists in members for key in workflow.keys):
+            procedures += [
+                _procedure(workflow, role, lists, Stages(script, workflow, rules.releases), rules, services)
+                for (role, lists), script in zip(members, scripts, strict=True)
+            ]
     return Plan(tuple(role for role, _ in pairs), tuple(procedures), rules.releases)
 
 
@@ -87,7 +98,9 @@ def _across_roles(workflow: Workflow, roles: Iterable[Lists]) -> Lists:
     return {key: merged}
 
 
-def _procedure(workflow: Workflow, role: Role, sources: Lists, rules: Rules, services: set[str]) -> Procedure:
+def _procedure(
+    workflow: Workflow, role: Role, sources: Lists, around: Stages, rules: Rules, services: set[str]
+) -> Procedure:
     if workflow.name == "update":
         role = replace(role, variables={"tripleo_minor_update": True, **role.variables})
     read = {
@@ -98,20 +111,31 @@ def _procedure(workflow: Workflow, role: Role, sources: Lists, rules: Rules, ser
         for key in workflow.keys
         if sources.get(key)
     }
-    vocabulary = Vocabulary.of(task for tasks in read.values() for _, task in tasks)
+    vocabulary = Vocabulary.of([*(task for tasks in read.values() for _, task in tasks), *around.tasks])
     lists = tuple(_task_list(key, tasks, vocabulary, rules) for key, tasks in read.items())
-    steps = _in_run_order(workflow, lists)
-    uses = tuple(flow.uses(steps, role, services))
+    lists = tuple(
+        replace(tasks, steps=tuple(around.fitted(step, vocabulary) for step in tasks.steps))
+        for tasks in lists
+    )
+    every = [*(step for tasks in lists for step in tasks.steps), *around.steps(vocabulary)]
+    stages, setup = tuple(sorted(every, key=lambda step: step.position)), tuple(around.setup())
+    steps = tuple(step for step in stages if not step.phase)
+    uses = tuple(flow.uses(stages, role, services))
+    deployment = role.deployment
     return Procedure(
         workflow=workflow,
         role=role,
         strategy=default_strategy(role, workflow),
         lists=lists,
         steps=steps,
-        uses=uses,
-        needs=needs(steps, uses),
+        uses=tuple(use for use in uses if not use.step.phase),
+        needs=needs((*setup, *stages), uses, deployment.folder_files),
         unit_actions=tuple(effects.unit_actions(steps)),
         pins=tuple(effects.pins(steps)),
+        stages=stages,
+        setup=setup,
+        stage_omissions=tuple(around.omissions(stages)),
+        site_needs=(*folder_needs(deployment.folder_work.get(workflow.name, ())), *group_needs(stages)),
     )
 
 
@@ -128,12 +152,3 @@ def _task_list(
     return place(
         key, [repaired(task, vocabulary) for source, task in read if not source.repeats], rules, collapsed
     )
-
-
-def after_converge(workflow: Workflow, step: Step) -> bool:
-    return bool(workflow.post_list) and (step.late or step.key == workflow.post_list)
-
-
-def _in_run_order(workflow: Workflow, lists: Sequence[TaskList]) -> tuple[Step, ...]:
-    steps = [step for tasks in lists for step in tasks.steps]
-    return tuple(sorted(steps, key=lambda step: after_converge(workflow, step)))

@@ -36,9 +36,9 @@ _PLAIN_PATTERN = re.compile(r"[\w^$|\[\]()-]{0,40}")
 
 @dataclass(frozen=True)
 class Moment:
-    """The variables that the loop around a list sets. Both are text, as in TripleO."""
+    """The variables that the loop around a list sets. In the lists both are text, as in TripleO."""
 
-    step: str | None = None
+    step: str | int | None = None
     release: str | None = None
 
 

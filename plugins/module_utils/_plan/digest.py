@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
-from .._secrets import mask
-from .model import Placed, Procedure
+from .._secrets import map_strings, mask
+from .model import Placed, Procedure, Step
 
 
 def digest_of(value: Any) -> str:
@@ -28,9 +29,35 @@ def _content(placed: Placed) -> list[Any]:
     return [task.name, task.module, task.free_form, maps, task.tags, placed.when, sections]
 
 
+def _step(step: Step) -> list[Any]:
+    variables = [_unordered(dict(step.variables))] if step.variables else []
+    return [step.id, [_content(placed) for placed in step.tasks], *variables]
+
+
+def site_data(procedure: Procedure) -> list[Any]:
+    """What decides the outcome of converge, though no task shows it."""
+    deployment = procedure.role.deployment
+    return list(filter(None, [deployment.folder_digest, _unordered(dict(deployment.images))]))
+
+
 def procedure_digest(procedure: Procedure) -> str:
-    steps = [[step.id, [_content(placed) for placed in step.tasks]] for step in procedure.steps]
-    return digest_of([steps, _unordered(dict(procedure.role.variables))])
+    steps = list(map(_step, (*procedure.setup, *procedure.stages)))
+    return digest_of([steps, _unordered(dict(procedure.role.variables)), *site_data(procedure)])
+
+
+def former_digests(procedure: Procedure) -> list[str]:
+    """What version 1 of run.json had for the same tasks, so that a run begun with it can resume.
+
+    It covered no images, left netaddr's filters their short names, and lacked these variables' values.
+    """
+    steps = list(map(_step, procedure.stages))
+    short = map_strings(steps, lambda text: text.replace("ansible.utils.", ""))
+    variables = {
+        name: value for name, value in procedure.role.variables.items() if name != "tripleo_redhat_enforce"
+    }
+    unprepared = {name: "" if name == "stack_update_type" else value for name, value in variables.items()}
+    spellings = product((steps, short), (variables, unprepared))
+    return sorted({digest_of([tasks, _unordered(given)]) for tasks, given in spellings})
 
 
 def plan_digest(procedures: Iterable[Procedure]) -> str:

@@ -20,9 +20,10 @@ def uses(steps: Sequence[Step], role: Role, services: Collection[str]) -> Iterat
             first.setdefault(name, (step, occurrence))
     latest: dict[str, tuple[Step, Occurrence]] = {}
     for step, occurrence in timeline:
-        given = _FAST_FORWARD_VARIABLES if step.release else ()
+        given = (*(_FAST_FORWARD_VARIABLES if step.release else ()), *step.variables)
         for name, guarded in variables_read(occurrence).items():
             supplied = is_supplied(name, services) and (name != "step" or step.number is not None)
+            supplied |= name in role.deployment.folder_variables
             if name in latest or not (name in given or name in role.variables or supplied):
                 setter_step, setter = latest.get(name) or first.get(name) or (None, None)
                 yield Use(name, occurrence, step, guarded, setter, setter_step, set_before=name in latest)
@@ -44,7 +45,7 @@ def skipped_results(procedure: Procedure) -> list[str]:
 
 def names_mentioned(procedure: Procedure) -> set[str]:
     """Every variable, attribute and constant key in the tasks' Jinja2."""
-    found = [mention for _, occurrence in procedure.occurrences() for mention in all_mentions(occurrence)]
+    found = [mention for _, occurrence in procedure.all_occurrences() for mention in all_mentions(occurrence)]
     return {name for mention in found for name in mention.variables | mention.members}
 
 
@@ -58,14 +59,17 @@ def carried_variables(procedure: Procedure) -> list[str]:
     """What the tasks set and the journal must keep, since a resumed run skips the steps that set it."""
     carried: set[str] = set()
     set_earlier: set[str] = set()
-    for step in procedure.steps:
+    for step in procedure.stages:
         set_here: set[str] = set()
         for occurrence in step.occurrences():
             for mention in all_mentions(occurrence):
                 carried |= (mention.variables - set_here | mention.members) & set_earlier
             names = variables_set(occurrence.task)
-            if occurrence.task.action == "set_fact":
-                # Roles and hooks, which the plan cannot see into, may read any fact.
+            if occurrence.task.action == "set_fact" and not (
+                step.phase and "no_log" in occurrence.task.keywords
+            ):
+                # Roles and hooks, which the plan cannot see into, may read any fact. The folder's
+                # hidden ones are whole files of passwords, which it reads again in each step.
                 carried.update(names)
             if not occurrence.residue and not occurrence.tags:
                 set_here.update(names)
@@ -78,8 +82,14 @@ def carried_variables(procedure: Procedure) -> list[str]:
 def secret_tasks(procedure: Procedure) -> set[Task]:
     """The tasks that hold a hidden value, or read a variable that was made from one."""
     tainted = {name for name, value in procedure.role.variables.items() if hidden_names(value)}
+    tainted |= procedure.role.deployment.secret_variables
+    tainted |= {
+        name for step in procedure.stages for name, value in step.variables.items() if hidden_names(value)
+    }
     secret: set[Task] = set()
-    for _, occurrence in procedure.occurrences():
+    for occurrence in (
+        found for step in (*procedure.setup, *procedure.stages) for found in step.occurrences()
+    ):
         task = occurrence.task
         held = [
             task.arguments,

@@ -11,7 +11,7 @@ from jinja2 import TemplateSyntaxError, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 ENVIRONMENT = ImmutableSandboxedEnvironment(keep_trailing_newline=True)
-_GUARDS = frozenset({"default", "d", "defined", "undefined"})
+GUARDS = frozenset({"default", "d", "defined", "undefined"})
 _FILTER_POSITIONS = {"map": 0}
 _TEST_POSITIONS = {"select": 0, "reject": 0, "selectattr": 1, "rejectattr": 1}
 
@@ -33,6 +33,7 @@ class Mentions:
     """Attribute names and constant keys, as in hostvars[peer].NAME."""
     filters: frozenset[str] = frozenset()
     tests: frozenset[str] = frozenset()
+    text: str = ""
 
 
 def has_jinja(text: str) -> bool:
@@ -59,6 +60,11 @@ def _parse(template: str) -> nodes.Template | str:
         return error.message or "syntax error"
     except (RecursionError, ValueError):
         return "too deep or too long to read"
+
+
+def parse_template(template: str) -> nodes.Template | None:
+    parsed = _parse(template)
+    return None if isinstance(parsed, str) else parsed
 
 
 def syntax_error(template: str) -> str:
@@ -116,7 +122,7 @@ def mentions(template: str) -> Mentions:
     local |= {node.name for node in every if isinstance(node, nodes.Macro)}
     if any(isinstance(node, nodes.For) for node in every):
         local.add("loop")
-    guards = [node for node in every if isinstance(node, (nodes.Filter, nodes.Test)) and node.name in _GUARDS]
+    guards = [node for node in every if isinstance(node, (nodes.Filter, nodes.Test)) and node.name in GUARDS]
     roots = [(guard, root) for guard in guards if (root := _root(guard.node))]
     tested = {root.name for guard, root in roots if isinstance(guard, nodes.Test)}
     covered = {id(root) for _, root in roots}
@@ -124,6 +130,7 @@ def mentions(template: str) -> Mentions:
     filters = [node for node in every if isinstance(node, nodes.Filter)]
     keys = [node.arg for node in every if isinstance(node, nodes.Getitem)]
     return Mentions(
+        text=template,
         variables=frozenset(variables),
         guarded=frozenset(variables - {node.name for node in names if id(node) not in covered} | tested),
         tested=frozenset(tested),

@@ -10,7 +10,8 @@ from typing import Any, Literal
 from .._deployment import Deployment
 from .._errors import Origin
 from .._extraction import Input, Notice
-from .workflows import Workflow
+from .._script import Include
+from .workflows import CONVERGE, Workflow
 
 _COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
 SECTIONS = ("block", "rescue", "always")
@@ -22,8 +23,18 @@ FaultKind = Literal[
     "not-a-task", "no-action", "several-actions", "bad-arguments", "bad-register", "bad-jinja"
 ]
 Reason = Literal[
-    "collapsed", "broken", "no-step", "disabled", "never-true", "skipped-tag", "max-step", "idle-rescue"
+    "collapsed",
+    "broken",
+    "no-step",
+    "disabled",
+    "never-true",
+    "skipped-tag",
+    "max-step",
+    "idle-rescue",
+    "undercloud",
 ]
+Position = tuple[int, int, int, int, int]
+"""Orders the steps and stages of all the roles of a workflow."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +75,7 @@ class Task:
     faults: tuple[Fault, ...] = ()
     inputs: tuple[Input, ...] = ()
     notices: tuple[Notice, ...] = ()
+    include: Include | None = None
 
     @property
     def action(self) -> str:
@@ -71,7 +83,12 @@ class Task:
 
     @property
     def label(self) -> str:
-        return self.name or self.action or ("block" if self.sections else "unnamed task")
+        return (
+            self.name
+            or self.action
+            or (self.include and self.include.file)
+            or ("block" if self.sections else "unnamed task")
+        )
 
     @property
     def script(self) -> str:
@@ -139,7 +156,7 @@ class Placed:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A step of one list that has tasks."""
+    """A step of one list that has tasks, or a stage from a config-download folder's playbooks."""
 
     key: str
     number: int | None
@@ -149,6 +166,15 @@ class Step:
     late: bool = False
     """Beyond TripleO's range."""
     bootstrap_only: bool = False
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    """Those of the folder's play."""
+    phase: str = ""
+    """Set for a folder's stage alone: a list's step has its list's."""
+    position: Position = (0, 0, 0, 0, 0)
+
+    @property
+    def converges(self) -> bool:
+        return self.phase == CONVERGE
 
     @property
     def id(self) -> str:
@@ -206,13 +232,15 @@ class Use:
 class Need:
     """Something that the tasks take from outside."""
 
-    kind: Literal["module", "role", "filter", "test", "variable", "file"]
+    kind: Literal["module", "role", "filter", "test", "variable", "file", "group", "folder"]
     name: str
     provider: str
     """What supplies it; empty if Upstep knows of nothing that does."""
     users: tuple[Lineage, ...]
     to_parse: bool
     """Ansible cannot load the step without it, whatever the tags."""
+    with_hosts: bool = False
+    """The group must not be empty."""
 
 
 @dataclass(frozen=True)
@@ -265,16 +293,30 @@ class Procedure:
     strategy: Strategy
     lists: tuple[TaskList, ...]
     steps: tuple[Step, ...]
-    """In the order in which they run."""
+    """Those of the lists, in the order in which they run."""
     uses: tuple[Use, ...]
     needs: tuple[Need, ...]
     unit_actions: tuple[UnitAction, ...]
     pins: tuple[Pin, ...]
+    stages: tuple[Step, ...]
+    """All that runs, in order: the steps, and a config-download folder's stages around them."""
+    setup: tuple[Step, ...] = ()
+    """The folder's tasks that only set variables, which every run begins with."""
+    stage_omissions: tuple[Omission, ...] = ()
+    site_needs: tuple[Need, ...] = ()
+    """Groups and the folder, of which the templates alone cannot tell whether they are there."""
 
     def occurrences(self) -> Iterator[tuple[Step, Occurrence]]:
-        for step in self.steps:
-            for occurrence in step.occurrences():
-                yield step, occurrence
+        """In the steps of the lists."""
+        return ((step, found) for step in self.steps for found in step.occurrences())
+
+    def all_occurrences(self) -> Iterator[tuple[Step, Occurrence]]:
+        return ((step, found) for step in self.stages for found in step.occurrences())
+
+    def omissions(self) -> Iterator[tuple[str, Omission]]:
+        """Each with the list, or the folder's file, that holds its task."""
+        yield from ((tasks.key, omission) for tasks in self.lists for omission in tasks.omissions)
+        yield from ((omission.lineage.task.origin.short, omission) for omission in self.stage_omissions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from .._deployment import FolderWork
 from . import catalogue
 from .jinja import has_jinja
-from .model import Need, Occurrence, Step, Task, Use
+from .model import Lineage, Need, Occurrence, Step, Task, Use
 from .variables import all_mentions
+from .workflows import SETUP
 
 _OWN_COLLECTION = "upstep.openstack."
 _VARIABLE_SOURCES = catalogue.FILE_MODULES | {"include_vars"}
 # These depend on the network of each service, and a guess would end up in a cluster's configuration.
 _FROM_ALL_NODES_DATA = ("_node_names", "_node_ips", "_bootstrap_node_ip")
 VARIABLE_PROVIDER = "your inventory or extra variables"
+FOLDER = "config-download"
+_FOLDERS_PROVIDER = "tripleo-ansible or another of the undercloud's packages"
 
 
-def needs(steps: Sequence[Step], uses: Sequence[Use]) -> tuple[Need, ...]:
+def needs(steps: Sequence[Step], uses: Sequence[Use], brought: Collection[str] = ()) -> tuple[Need, ...]:
+    """``brought`` are the roles and task files that a config-download folder has."""
     users: dict[tuple[Any, str], dict[object, Occurrence]] = {}
     parsed = set()
     for occurrence in (occurrence for step in steps for occurrence in step.occurrences()):
         for kind, name, to_parse in _wanted(occurrence):
+            if kind in ("role", "file") and name in brought:
+                continue
             users.setdefault((kind, name), {})[occurrence.task] = occurrence
             if to_parse:
                 parsed.add((kind, name))
@@ -29,16 +36,40 @@ def needs(steps: Sequence[Step], uses: Sequence[Use]) -> tuple[Need, ...]:
     for use in uses:
         if not (use.setter or use.guarded or False in use.reader.residue or use.reader.task in unknowable):
             users.setdefault(("variable", use.variable), {})[use.reader.task] = use.reader
+    in_stages = {found.task for step in steps if step.phase for found in step.occurrences()}
     return tuple(
-        Need(kind, name, _provider(kind, name), tuple(found.values()), (kind, name) in parsed)
+        Need(
+            kind,
+            name,
+            _provider(kind, name) or (_FOLDERS_PROVIDER if in_stages & found.keys() else ""),
+            tuple(found.values()),
+            (kind, name) in parsed,
+        )
         for (kind, name), found in sorted(users.items(), key=lambda item: item[0])
     )
 
 
+def folder_needs(work: Sequence[FolderWork]) -> Iterator[Need]:
+    """Without a config-download folder, the workflow would leave this work undone and say nothing."""
+    if work:
+        users = tuple(Lineage(Task(part.origin, part.service, tags=part.tags)) for part in work)
+        yield Need("folder", FOLDER, ", ".join(dict.fromkeys(part.service for part in work)), users, False)
+
+
 def _after_unseen_files(steps: Sequence[Step]) -> set[Task]:
-    """The tasks that follow an included file, which may set any variable."""
-    tasks = [occurrence.task for step in steps for occurrence in step.occurrences()]
-    includes = (index for index, task in enumerate(tasks) if task.action in _VARIABLE_SOURCES)
+    """The tasks that follow an included file, which may set any variable.
+
+    A folder's stages also count on what roles have set. The plays that load its variables are seen.
+    """
+    in_lists = [found.task for step in steps if not step.phase for found in step.occurrences()]
+    in_stages = [
+        found.task for step in steps if step.phase not in ("", SETUP) for found in step.occurrences()
+    ]
+    return _after(in_lists, _VARIABLE_SOURCES) | _after(in_stages, _VARIABLE_SOURCES | catalogue.ROLE_MODULES)
+
+
+def _after(tasks: Sequence[Task], actions: Collection[str]) -> set[Task]:
+    includes = (index for index, task in enumerate(tasks) if task.action in actions)
     return set(tasks) - set(tasks[: next(includes, len(tasks)) + 1])
 
 
@@ -70,4 +101,8 @@ def _wanted(occurrence: Occurrence) -> Iterator[tuple[str, str, bool]]:
             ("filter", found.filters, catalogue.BUILTIN_FILTERS),
             ("test", found.tests, catalogue.BUILTIN_TESTS),
         ):
-            yield from ((kind, name, False) for name in names if catalogue.short_name(name) not in builtin)
+            yield from (
+                (kind, name, False)
+                for name in names
+                if catalogue.short_name(name) not in builtin and not name.startswith(_OWN_COLLECTION)
+            )

@@ -12,7 +12,7 @@ from .workflows import FAST_FORWARD, FAST_FORWARD_POST, FIRST_BOOTSTRAP_STEP, LA
 
 STEP_TAG = re.compile(r"step(0|[1-9][0-9]{0,8})")
 EVERY_STEP_TAGS = frozenset({"always", "common"})
-_RUNNABLE_FAULTS = ("bad-register", "bad-jinja")
+RUNNABLE_FAULTS = ("bad-register", "bad-jinja")
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class _Placer:
 
     def _bar(self, leaf: Lineage) -> tuple[Reason, str] | None:
         for fault in (fault for task in leaf.chain for fault in task.faults):
-            if fault.kind not in _RUNNABLE_FAULTS:
+            if fault.kind not in RUNNABLE_FAULTS:
                 return "broken", f"Ansible cannot run it: {fault.detail}"
         if skipped := leaf.tags & self.skipped_tags:
             return "skipped-tag", f"SkipUpgradeConfigTags has {', '.join(sorted(skipped))}"

@@ -39,6 +39,7 @@ def read_task(body: Any, *, service: str, origin: Origin) -> Task:
         service=service,
         name="" if body.get("name") is None else str(body["name"]),
         tags=_tags(body.get("tags")),
+        include=getattr(body, "include", None),
     )
     task = _with_when(task, body.get("when"))
     rest = {str(key): value for key, value in body.items() if key not in _OWN_FIELDS}
@@ -112,7 +113,7 @@ def _read_block(task: Task, rest: dict[str, Any]) -> Task:
     }
     keywords = {key: value for key, value in rest.items() if key not in SECTIONS}
     strangers = [key for key in keywords if key not in BLOCK_KEYWORDS | RETIRED_KEYWORDS]
-    if strangers:
+    if strangers and not (task.include and task.include.dynamic):
         task = _faulty(task, Fault("several-actions", f"a block cannot have {', '.join(strangers)}"))
         if not any(sections.values()):
             # As a block it would have no task to be accounted for.

@@ -80,13 +80,12 @@ def all_mentions(occurrence: Occurrence) -> list[Mentions]:
 
 def local_names(occurrence: Occurrence) -> set[str]:
     """The variables that exist for this task alone."""
-    keywords = occurrence.task.keywords
     names = set()
-    if any(key == "loop" or key.startswith("with_") for key in keywords):
-        control = keywords["loop_control"] if isinstance(keywords.get("loop_control"), dict) else {}
-        names |= {str(control.get("loop_var", "item")), str(control.get("index_var", ""))}
-    for owner in occurrence.chain:
-        names.update(owner.keywords["vars"] if isinstance(owner.keywords.get("vars"), dict) else ())
+    for keywords in (owner.keywords for owner in occurrence.chain):
+        if any(key == "loop" or key.startswith("with_") for key in keywords):
+            control = keywords["loop_control"] if isinstance(keywords.get("loop_control"), dict) else {}
+            names |= {str(control.get("loop_var", "item")), str(control.get("index_var", ""))}
+        names.update(keywords["vars"] if isinstance(keywords.get("vars"), dict) else ())
     return names
 
 

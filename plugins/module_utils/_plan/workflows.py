@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-CONVERGE = "converge"
+CONVERGE, SETUP = "converge", "pre-flight"
 LAST_STEP = {
     "pre_upgrade_rolling_tasks": 0,
     "upgrade_batch_tasks": 2,

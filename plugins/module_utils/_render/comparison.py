@@ -182,6 +182,7 @@ def _field_changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[Field
 
 def _settings(role: stored.RoleEntry, *, with_hosts: bool) -> dict[str, Any]:
     settings = {"hosts": role["hosts"], "strategy": role["strategy"], **_flat("variable ", role["variables"])}
+    settings |= {"images and folder data": digest} if (digest := role.get("site_digest")) else {}
     return {**settings, **(role["rollout"] or {})} if with_hosts else settings
 
 
@@ -207,8 +208,11 @@ class _RoleComparison:
         found = [*self._of_role(), *self._of_tasks()]
         if not found and self.old and self.new and self.old["digest"] != self.new["digest"]:
             fields = _field_changes({"digest": self.old["digest"]}, {"digest": self.new["digest"]})
+            hidden = ", or the folder's plays have other values" if self.new.get("site_digest") else ""
             return [
-                self._change("changed", fields=fields, note="only blocks or step tags are written otherwise")
+                self._change(
+                    "changed", fields=fields, note=f"only blocks or step tags are written otherwise{hidden}"
+                )
             ]
         return found
 

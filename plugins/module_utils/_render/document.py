@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from .._checks.finding import Finding
-from .._plan.build import after_converge
-from .._plan.digest import plan_digest, procedure_digest
+from .._plan.digest import digest_of, plan_digest, procedure_digest, site_data
+from .._plan.jinja import sole_expression
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.placement import order_note
+from .._plan.stages import after_converge
 from .._plan.workflows import CONVERGE
-from .._secrets import mask
+from .._secrets import MASK, mask
 from . import document_format as stored
 from .impact import RESTART, Effects, effects_of, kind_of
 from .outages import outages
@@ -23,35 +24,58 @@ Show = Callable[[Any], Any]
 """Turns the markers of hidden values into what the reader may see."""
 DIFFERENCE_RULES = ("register-other-step", "step-out-of-range")
 """The rules that announce where Upstep follows the author, and TripleO would not."""
+_DATA_ARGUMENTS = ("block", "body", "content", "headers", "line", "stdin")
+_DATA_KEYWORDS = ("environment", "vars")
 _FREE_FIELDS = ("arguments", "keywords", "variables", "value")
 
 
 def plan_document(
     plan: Plan, findings: Iterable[Finding], *, batches: Rollouts | None = None, show: Show = mask
 ) -> stored.Document:
+    """With ``batches``, a role that has no hosts is left out, and so is a workflow that has none."""
+    parts = {
+        workflow: kept
+        for workflow in plan.workflows
+        if (
+            kept := [
+                part
+                for part in plan.of(workflow)
+                if batches is None or (workflow.name, part.role.name) in batches
+            ]
+        )
+    }
+    places = {(part.workflow.name, part.role.name) for kept in parts.values() for part in kept}
     workflows: list[stored.WorkflowEntry] = [
         {
             "name": workflow.name,
             "title": workflow.title,
             "digest": plan_digest(plan.of(workflow)),
+            "environments": list(deployment.environments),
+            "ignored_options": list(deployment.ignored_options),
+            "config_dir": deployment.config_dir,
+            "excluded_hosts": list(deployment.excluded_hosts),
             "roles": [
-                _role(part, (batches or {}).get((workflow.name, part.role.name)))
-                for part in plan.of(workflow)
+                _role(part, (batches or {}).get((workflow.name, part.role.name)), discreet=show is mask)
+                for part in procedures
             ],
         }
-        for workflow in plan.workflows
+        for workflow, procedures in parts.items()
+        for deployment in [plan.of(workflow)[0].role.deployment]
     ]
     document: stored.Document = {
         "format": stored.PLAN_FORMAT,
         "version": stored.PLAN_VERSION,
         "shows_secrets": False,
-        "digests": {workflow["name"]: workflow["digest"] for workflow in workflows},
+        "digests": {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows},
         "workflows": workflows,
-        "needs": _needs(need for part in plan.procedures for need in part.needs),
-        "findings": [_finding(finding) for finding in findings],
+        "needs": _needs(
+            need for kept in parts.values() for part in kept for need in (*part.needs, *part.site_needs)
+        ),
+        "findings": [_finding(finding) for finding in findings if batches is None or finding.places & places],
     }
     shown = _shown(document, show)
-    shown["shows_secrets"] = show is not mask and shown != _shown(document, mask)
+    from_folder = any(workflow["config_dir"] for workflow in workflows)
+    shown["shows_secrets"] = show is not mask and (from_folder or shown != _shown(document, mask))
     # YAML has values that JSON lacks, such as .inf and keys that are numbers.
     plain: stored.Document = json.loads(json.dumps(shown, default=str), parse_constant=str)
     return plain
@@ -66,7 +90,7 @@ def _shown(value: Any, show: Show) -> Any:
     return str(show(value)) if isinstance(value, str) else value
 
 
-def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEntry:
+def _role(procedure: Procedure, rollout: stored.Rollout | None, *, discreet: bool) -> stored.RoleEntry:
     role, workflow, effects = procedure.role, procedure.workflow, effects_of(procedure)
     steps: list[stored.StepEntry] = [
         {
@@ -74,16 +98,21 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEn
             "key": step.key,
             "number": step.number,
             "release": step.release,
-            "after_converge": after_converge(workflow, step),
+            "after_converge": after_converge(step),
             "bootstrap_only": step.bootstrap_only,
             "tasks": list(_tasks(step.tasks, step, effects)),
         }
-        for step in procedure.steps
+        for step in procedure.stages
     ]
+    for entry, step in zip(steps, procedure.stages, strict=True):
+        if step.phase:
+            entry["phase"] = step.phase
+            entry["tasks"] = list(map(_without_data, entry["tasks"])) if discreet else entry["tasks"]
     return {
         "name": role.name,
         "hosts": role.hosts,
         "digest": procedure_digest(procedure),
+        "site_digest": digest_of(data) if (data := site_data(procedure)) else "",
         "strategy": procedure.strategy,
         "services": list(role.services),
         "variables": dict(role.variables),
@@ -96,24 +125,52 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None) -> stored.RoleEn
             {
                 "name": task.label,
                 "service": task.service,
-                "key": tasks.key,
+                "key": key,
                 **_place(task),
                 "reason": omission.reason,
                 "detail": omission.detail,
             }
-            for tasks in procedure.lists
-            for omission in tasks.omissions
+            for key, omission in procedure.omissions()
             for task in [omission.lineage.task]
         ],
-        "needs": _needs(procedure.needs),
+        "needs": _needs((*procedure.needs, *procedure.site_needs)),
     }
 
 
 def _stages(steps: Sequence[stored.StepEntry], post_list: str) -> list[str]:
     main = [step["id"] for step in steps if not step["after_converge"]]
-    post = [step["id"] for step in steps if step["key"] == post_list]
-    late = [step["id"] for step in steps if step["id"] not in (*main, *post)]
-    return [*main, CONVERGE, *late, RESTART, *post] if post_list else main
+    late = [
+        step["id"]
+        for step in steps
+        if step["after_converge"] and step["key"] != post_list and "phase" not in step
+    ]
+    post = [step["id"] for step in steps if step["id"] not in (*main, *late)]
+    converge = [] if any(step.get("phase") == CONVERGE for step in steps) else [CONVERGE]
+    return [*main, *converge, *late, RESTART, *post] if post_list else main
+
+
+def _without_data(task: stored.TaskEntry) -> stored.TaskEntry:
+    """What a folder's stages hand to roles, templates and files may be secret, whatever it is called."""
+
+    def hidden(values: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+        return {
+            key: MASK if key in names and not _is_reference(value) else value for key, value in values.items()
+        }
+
+    arguments = task["arguments"]
+    is_builtin = task["module"].startswith("ansible.builtin.") and not task["module"].endswith(".set_fact")
+    return {
+        **task,
+        "arguments": hidden(arguments, _DATA_ARGUMENTS if is_builtin else arguments),
+        "keywords": hidden(task["keywords"], _DATA_KEYWORDS),
+        "blocks": [
+            {**block, "keywords": hidden(block["keywords"], _DATA_KEYWORDS)} for block in task["blocks"]
+        ],
+    }
+
+
+def _is_reference(value: Any) -> bool:
+    return isinstance(value, bool) or (isinstance(value, str) and sole_expression(value) is not None)
 
 
 def _tasks(

@@ -59,7 +59,12 @@ class TaskEntry(Place):
     repairs: list[RepairEntry]
 
 
-class StepEntry(TypedDict):
+class StageFields(TypedDict, total=False):
+    phase: str
+    """Only a stage from a config-download folder has one."""
+
+
+class StepEntry(StageFields):
     id: str
     key: str
     number: int | None
@@ -93,7 +98,11 @@ class OutageEntry(TypedDict):
     stays_down: bool
 
 
-class Rollout(TypedDict):
+class Exclusions(TypedDict, total=False):
+    excluded: list[str]
+
+
+class Rollout(Exclusions):
     """How one role's hosts go through one workflow."""
 
     strategy: str
@@ -101,7 +110,12 @@ class Rollout(TypedDict):
     early_batches: dict[str, list[list[str]]]
 
 
-class RoleEntry(TypedDict):
+class SiteFields(TypedDict, total=False):
+    site_digest: str
+    """Of the images and the folder's data, which no task shows."""
+
+
+class RoleEntry(SiteFields):
     name: str
     hosts: str
     digest: str
@@ -117,7 +131,16 @@ class RoleEntry(TypedDict):
     needs: list[NeedEntry]
 
 
-class WorkflowEntry(TypedDict):
+class SourceFields(TypedDict, total=False):
+    """The earliest plans lack these."""
+
+    environments: list[str]
+    ignored_options: list[str]
+    config_dir: str
+    excluded_hosts: list[str]
+
+
+class WorkflowEntry(SourceFields):
     name: str
     title: str
     digest: str

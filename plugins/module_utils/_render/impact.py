@@ -50,7 +50,7 @@ def _effect(verb: str, kind: str, target: str) -> EffectEntry:
 
 def effects_of(procedure: Procedure) -> Effects:
     found: Effects = {}
-    for step, occurrence in procedure.occurrences():
+    for step, occurrence in procedure.all_occurrences():
         found[step, occurrence.task] = [] if False in occurrence.residue else [*_own(occurrence.task)]
     for action in procedure.unit_actions:
         task = action.occurrence.task

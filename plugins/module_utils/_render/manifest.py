@@ -5,28 +5,36 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from .._plan import flow
-from .._plan.build import after_converge
 from .._plan.catalogue import FILE_MODULES, ROLE_MODULES
-from .._plan.digest import plan_digest, procedure_digest
+from .._plan.digest import former_digests, plan_digest, procedure_digest, site_data
 from .._plan.effects import loop_of
 from .._plan.jinja import as_template, has_jinja, mentions
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
+from .._plan.stages import after_converge
 from .._plan.variables import is_supplied, local_names, variables_set
 from .._plan.workflows import Workflow
 from .._secrets import hidden_names, mask
 from . import manifest_format as stored
 from .secret_variables import in_templates, variables_for
-from .step_file import StepWriter, shown_name, step_path
+from .step_file import StepWriter, included_files, shown_name, step_path
+
+_UNDERCLOUD_NOTE = (
+    "Converge leaves out the undercloud's plays of the deploy playbook, such as Ceph's. "
+    "upstep.openstack.external_upgrade runs the external deploy steps."
+)
 
 
 def steps_in_order(plan: Plan, workflow: Workflow) -> list[Step]:
-    """One step of each id, across roles."""
-
-    def position(step: Step) -> tuple[bool, int, int, int]:
-        release = plan.releases.index(step.release) if step.release else 0
-        return after_converge(workflow, step), workflow.keys.index(step.key), release, step.number or 0
-
-    return sorted({step.id: step for part in plan.of(workflow) for step in part.steps}.values(), key=position)
+    """One step or stage of each id, across roles."""
+    merged: list[Step] = []
+    for procedure in plan.of(workflow):
+        at = 0
+        for step in procedure.stages:
+            known = [other.id for other in merged]
+            if step.id not in known:
+                merged.insert(at, step)
+            at = max(at, known.index(step.id) + 1) if step.id in known else at + 1
+    return sorted(merged, key=lambda step: step.position)
 
 
 def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> stored.Manifest:
@@ -39,6 +47,10 @@ def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> s
         for used in found.task.inputs
     ]
     hidden = {used.name for used in inputs if hidden_names(used.value)}
+    first = next((part for part in plan.of(workflow) if part.setup), plan.of(workflow)[0])
+    skipped = any(
+        omission.reason == "undercloud" for part in plan.of(workflow) for omission in part.stage_omissions
+    )
     return {
         "version": stored.MANIFEST_VERSION,
         "workflow": workflow.name,
@@ -51,17 +63,24 @@ def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> s
                 "id": step.id,
                 "key": step.key,
                 "number": step.number,
-                "after_converge": after_converge(workflow, step),
+                "after_converge": after_converge(step),
                 "bootstrap_only": step.bootstrap_only,
+                "phase": step.phase,
             }
             for step in steps_in_order(plan, workflow)
         ],
-        "fleet": [_member(role) for role in plan.roles],
+        "fleet": [member_entry(role) for role in plan.roles],
         "roles": [_role(writer) for writer in writers],
+        "config_dir": first.role.deployment.config_dir,
+        "folder_digest": first.role.deployment.folder_digest,
+        "setup": {step.key.removesuffix("_variables"): step_path(first, step) for step in first.setup},
+        "setup_modules": sorted({found.task.module for step in first.setup for found in step.occurrences()}),
+        "excluded_hosts": list(first.role.deployment.excluded_hosts),
+        "notes": [_UNDERCLOUD_NOTE] if skipped else [],
     }
 
 
-def _member(role: Role) -> stored.MemberEntry:
+def member_entry(role: Role) -> stored.MemberEntry:
     return {"name": role.name, "hosts": role.hosts, "services": list(role.services)}
 
 
@@ -69,8 +88,10 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
     procedure, role = writer.procedure, writer.procedure.role
     secrets = variables_for(role.variables)
     return {
-        **_member(role),
+        **member_entry(role),
         "digest": procedure_digest(procedure),
+        "former_digests": former_digests(procedure),
+        "has_site_data": bool(site_data(procedure)),
         "strategy": procedure.strategy,
         "control_plane": role.control_plane,
         "from_roles_file": role.from_roles_file,
@@ -84,7 +105,7 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         "overridden": flow.overridden_variables(procedure),
         "carried": flow.carried_variables(procedure),
         "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
-        "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
+        "needs": [*need_entries(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
         "pins": [
             {
                 "value": mask(pin.value),
@@ -95,7 +116,7 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
             for pin in procedure.pins
             if pin.option == "compute" and pin.value is not None
         ],
-        "steps": {step.id: _step(writer, step) for step in procedure.steps},
+        "steps": {step.id: _step(writer, step) for step in procedure.stages},
     }
 
 
@@ -112,6 +133,7 @@ def _step(writer: StepWriter, step: Step) -> stored.StepEntry:
             for found in step.occurrences()
         ],
         "units": [_unit(action) for action in writer.procedure.unit_actions if action.step is step],
+        "included": list(included_files(writer.procedure, step).values()),
     }
 
 
@@ -127,42 +149,54 @@ def _unit(action: UnitAction) -> stored.UnitEntry:
     }
 
 
-def _needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
-    changing = {name for _, found in procedure.occurrences() for name in variables_set(found.task)}
-    for need in procedure.needs:
+def need_entries(procedure: Procedure) -> Iterator[stored.NeedEntry]:
+    changing = {name for _, found in procedure.all_occurrences() for name in variables_set(found.task)}
+    changing |= {name for step in procedure.stages for name in step.variables}
+    converging = {found.task for step, found in procedure.all_occurrences() if step.converges}
+    for need in (*procedure.needs, *procedure.site_needs):
         yield {
             "kind": need.kind,
             "name": mask(need.name),
             "provider": need.provider,
             "to_parse": need.to_parse,
-            "users": [_user(user, changing) for user in need.users],
+            "with_hosts": need.with_hosts,
+            "users": [_user(user, changing, converges=user.task in converging) for user in need.users],
         }
 
 
 def _vault_needs(procedure: Procedure) -> Iterator[stored.NeedEntry]:
     users: dict[str, list[stored.UserEntry]] = {name: [] for name in variables_for(procedure.role.variables)}
-    for _, found in procedure.occurrences():
+    for step, found in procedure.all_occurrences():
         held = [
+            dict(step.variables),
             found.task.arguments,
             found.task.free_form,
             found.residue,
             *(task.keywords for task in found.chain),
         ]
         for name in variables_for(held):
-            users.setdefault(name, []).append(_user(Lineage(found.task, found.parents), ()))
+            users.setdefault(name, []).append(
+                _user(Lineage(found.task, found.parents), (), converges=step.converges)
+            )
     for name, readers in sorted(users.items()):
         yield {
             "kind": "variable",
             "name": name,
             "provider": "your vault",
             "to_parse": False,
+            "with_hosts": False,
             "users": readers,
         }
 
 
-def _user(user: Lineage, changing: Collection[str]) -> stored.UserEntry:
+def _user(user: Lineage, changing: Collection[str], *, converges: bool) -> stored.UserEntry:
     when = _settled(user.residue, {*changing, *local_names(user)}) if isinstance(user, Occurrence) else []
-    return {"origin": user.task.origin.portable, "tags": sorted(user.tags), "when": list(when)}
+    return {
+        "origin": user.task.origin.portable,
+        "tags": sorted(user.tags),
+        "when": list(when),
+        "converges": converges,
+    }
 
 
 def _settled(clauses: Iterable[str | bool], changing: Collection[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, TypedDict
 
 MANIFEST_FILE = "run.json"
-MANIFEST_VERSION = 1
+MANIFEST_VERSION = 2
 DEFAULT_PREFIX = "upstep_default_"
 
 
@@ -29,6 +29,8 @@ class StepEntry(TypedDict):
     file: str
     tasks: list[TaskEntry]
     units: list[UnitEntry]
+    included: list[str]
+    """The files that it includes, which pre-flight loads too."""
 
 
 class UserEntry(TypedDict):
@@ -36,6 +38,7 @@ class UserEntry(TypedDict):
     tags: list[str]
     when: list[str]
     """The conditions that can be tested before the run."""
+    converges: bool
 
 
 class NeedEntry(TypedDict):
@@ -43,6 +46,7 @@ class NeedEntry(TypedDict):
     name: str
     provider: str
     to_parse: bool
+    with_hosts: bool
     users: list[UserEntry]
 
 
@@ -61,6 +65,10 @@ class MemberEntry(TypedDict):
 
 class RoleEntry(MemberEntry):
     digest: str
+    former_digests: list[str]
+    """What version 1 had for the same tasks."""
+    has_site_data: bool
+    """The digest covers images or a folder's data, which those do not."""
     strategy: str
     control_plane: bool
     from_roles_file: bool
@@ -87,6 +95,8 @@ class OrderEntry(TypedDict):
     number: int | None
     after_converge: bool
     bootstrap_only: bool
+    phase: str
+    """Empty but for a config-download folder's stage."""
 
 
 class Manifest(TypedDict):
@@ -99,3 +109,38 @@ class Manifest(TypedDict):
     order: list[OrderEntry]
     fleet: list[MemberEntry]
     roles: list[RoleEntry]
+    config_dir: str
+    folder_digest: str
+    setup: dict[str, str]
+    """The files that load the folder's variables, for the overcloud and for the undercloud."""
+    setup_modules: list[str]
+    excluded_hosts: list[str]
+    notes: list[str]
+    """What the run leaves undone, for its summary."""
+
+
+def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """It knew no config-download folder, no groups and no excluded hosts."""
+
+    def need(old: dict[str, Any]) -> dict[str, Any]:
+        return {**old, "with_hosts": False, "users": [{**user, "converges": False} for user in old["users"]]}
+
+    def role(old: dict[str, Any]) -> dict[str, Any]:
+        steps = {name: {**step, "included": []} for name, step in old["steps"].items()}
+        added = {"former_digests": [], "has_site_data": False}
+        return {**old, **added, "needs": list(map(need, old["needs"])), "steps": steps}
+
+    return {
+        **stored,
+        **{
+            "version": 2,
+            "config_dir": "",
+            "folder_digest": "",
+            "setup": {},
+            "setup_modules": [],
+            "excluded_hosts": [],
+            "notes": [],
+        },
+        "order": [{**step, "phase": ""} for step in stored["order"]],
+        "roles": list(map(role, stored["roles"])),
+    }

@@ -38,9 +38,9 @@ def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | N
         ),
     }
     for writer in writers:
-        for step in writer.procedure.steps:
-            path = f"{workflow.name}/{step_path(writer.procedure, step)}"
-            files[path] = File(writer.text(step), private=writer.holds_secret(step))
+        for step in (*writer.procedure.setup, *writer.procedure.stages):
+            for path, text in writer.texts(step).items():
+                files[f"{workflow.name}/{path}"] = File(text, private=writer.holds_secret(step))
     if workflow.name == FINALIZED and any(pin.value for part in plan.of(workflow) for pin in part.pins):
         finalize = {"name": "Finalize", "ansible.builtin.import_playbook": "upstep.openstack.finalize"}
         header = "".join(map(comment, [NOTICE, "", "Lifts nova's pin, once every compute is upgraded."]))
@@ -81,6 +81,7 @@ def _playbook(plan: Plan, workflow: Workflow) -> str:
     listing = {"ansible.builtin.import_tasks": _schedule("listing", f"{workflow.name}/steps.yml")}
     plays = [
         _play("Read the plan", "start", "start", __upstep_rendered=f"{{{{ playbook_dir }}}}/{workflow.name}"),
+        *([_play("Look at the overcloud", "overcloud", "overcloud")] if workflow.external else ()),
         _play("Pre-flight", "preflight", "preflight"),
         *(_play(title, wave, "batch", batched=True, __upstep_wave=wave) for wave, title in waves.items()),
         _play("Release the locks", "release", "release"),
@@ -101,7 +102,7 @@ def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[st
     for procedure in procedures:
         yield ""
         yield f"{procedure.role.name}: hosts {procedure.role.hosts}, {procedure.strategy} by default"
-        for step in procedure.steps:
+        for step in procedure.stages:
             yield f"  {step.id}: {sum(1 for _ in step.occurrences())} task(s)"
         yield from (f"  {note}" for note in map(order_note, procedure.lists) if note)
         for need in procedure.needs:
@@ -114,13 +115,12 @@ def _listing(procedures: Sequence[Procedure]) -> str:
     imports = [
         {"name": inert(f"{part.role.name}: {step.id}"), "ansible.builtin.import_tasks": step_path(part, step)}
         for part in procedures
-        for step in part.steps
+        for step in part.stages
     ]
     left_out = [
-        mask(f"{part.role.name}, {tasks.key}: '{task.label}' ({task.origin.portable}): {omission.detail}")
+        mask(f"{part.role.name}, {key}: '{task.label}' ({task.origin.portable}): {omission.detail}")
         for part in procedures
-        for tasks in part.lists
-        for omission in tasks.omissions
+        for key, omission in part.omissions()
         for task in [omission.lineage.task]
     ]
     footer = "\n" + "".join(map(comment, ["These tasks do not run:", *left_out])) if left_out else ""

@@ -14,6 +14,7 @@ from .page import page
 
 Host = Mapping[str, Any]
 _TONES = {
+    "excluded": "idle",
     **dict.fromkeys(("done", "already-done"), "good"),
     **dict.fromkeys(("paused", "running"), "waiting"),
     "untouched": "idle",

@@ -39,6 +39,8 @@ def _heading(text: str, rule: str) -> Iterator[str]:
 
 def _workflow(workflow: stored.WorkflowEntry) -> Iterator[str]:
     yield from _heading(f"{workflow['title']} ({workflow['name']})", "=")
+    for title, items in wording.sources(workflow):
+        yield from _section(title, (_line(2, item) for item in items))
     for role in workflow["roles"]:
         yield ""
         yield from _heading(f"Role {role['name']}, on hosts {role['hosts']}: {wording.strategy(role)}", "-")
@@ -79,6 +81,8 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
 
 
 def _batches(rollout: stored.Rollout) -> Iterator[str]:
+    if "excluded" in rollout:
+        yield _line(2, f"excluded: {', '.join(rollout['excluded'])}")
     if not rollout["batches"]:
         yield "  The inventory has no host for this role."
         return

@@ -12,10 +12,15 @@ from . import document_format as stored
 from .impact import RESTART
 
 STAGE_NOTES = {
-    CONVERGE: "Your upstep_converge_tasks run here, where TripleO runs Puppet or starts containers.",
+    CONVERGE: "Puppet and containers belong here: give a config-download folder, or upstep_converge_tasks.",
     RESTART: "Upstep starts the units that ran before and are still stopped.",
 }
-_SOURCES = {"default": "the default at", "environment": "set at", "placeholder": "NOT SET, declared at"}
+_SOURCES = {
+    "default": "the default at",
+    "environment": "set at",
+    "placeholder": "NOT SET, declared at",
+    "folder": "taken from",
+}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -46,6 +51,8 @@ def places(entries: Iterable[stored.Place]) -> list[str]:
 
 
 def provider(need: stored.NeedEntry) -> str:
+    if need["kind"] == "folder":
+        return f"without which the work of {need['provider']} cannot be done"
     return f"from {need['provider']}" if need["provider"] else "of unknown source"
 
 
@@ -114,6 +121,8 @@ def outage(entry: stored.OutageEntry) -> str:
 
 
 def step_note(step: stored.StepEntry) -> str:
+    if "phase" in step:
+        return f"{'converge, ' if step['phase'] == CONVERGE else ''}from the config-download folder"
     if step["bootstrap_only"]:
         return "on the bootstrap host only"
     return "on every host, a batch at a time, before the next step" if step["key"] in BATCHED_LISTS else ""
@@ -142,3 +151,15 @@ def by_rule(findings: Iterable[stored.FindingEntry]) -> list[list[stored.Finding
         gravity = ("error", "warning", "note").index(found["severity"])
         groups.setdefault((found["accepted"], gravity, found["rule"]), []).append(found)
     return [groups[key] for key in sorted(groups)]
+
+
+def sources(workflow: stored.WorkflowEntry) -> list[tuple[str, list[str]]]:
+    """What was read for a workflow, and what was not, under headings."""
+    folder = workflow.get("config_dir")
+    listed = {
+        "Config-download folder": [folder] if folder else [],
+        "Environments, in order": workflow.get("environments", []),
+        "Options that change no task, ignored": workflow.get("ignored_options", []),
+        "Excluded hosts": workflow.get("excluded_hosts", []),
+    }
+    return [(title, items) for title, items in listed.items() if items]

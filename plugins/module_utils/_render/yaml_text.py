@@ -22,7 +22,7 @@ class Octal(int):
 
 
 def inert(value: Any) -> Any:
-    return map_strings(value, lambda text: Inert(text) if has_jinja(text) else text)
+    return map_strings(value, lambda text: Inert("".join(text)) if has_jinja(text) else text)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -61,6 +61,11 @@ _Dumper.add_representer(Inert, lambda dumper, text: dumper.represent_scalar("!un
 _Dumper.add_representer(
     Octal, lambda dumper, mode: dumper.represent_scalar("tag:yaml.org,2002:int", f"0{mode:o}")
 )
+# Ansible hands over its own subclasses of the built-in types.
+_Dumper.add_multi_representer(str, lambda dumper, text: _text(dumper, "".join(text)))
+_Dumper.add_multi_representer(int, lambda dumper, number: dumper.represent_int(int(number)))
+_Dumper.add_multi_representer(float, lambda dumper, number: dumper.represent_float(float(number)))
+_Dumper.add_multi_representer(list, _Dumper.represent_list)
 _Dumper.add_representer(tuple, _Dumper.represent_list)
 _Dumper.add_multi_representer(dict, lambda dumper, mapping: dumper.represent_dict(dict(mapping)))
 

@@ -3,15 +3,83 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from .._extraction import Extraction
+from .._errors import UpstepError
+from .._extraction import Extraction, SourceRole
 from .._secrets import Secrets
 from .source import Source
 from .tree.extract import extract
+
+if TYPE_CHECKING:
+    from .folder.download import Download
 
 
 def read(
     source: Source, workflows: Mapping[str, Sequence[str]], *, secrets: Secrets, placeholders: bool = False
 ) -> Extraction:
     """``workflows`` has the keys of each one's lists. The hidden values that are met join ``secrets``."""
-    return extract(source, workflows, secrets=secrets, placeholders=placeholders)
+    download = open_folder(source, secrets)
+    if download is None:
+        return extract(source, workflows, secrets=secrets, placeholders=placeholders)
+    if not source.has_templates:
+        return download.alone(workflows, source)
+    extraction = extract(source, workflows, secrets=secrets, placeholders=True)
+    roles = completed(extraction.roles, download, source, placeholders=placeholders)
+    return download.with_playbooks(replace(extraction, roles=roles), workflows)
+
+
+def open_folder(source: Source, secrets: Secrets) -> Download | None:
+    if not source.config_dir:
+        return None
+    given = (
+        source.environments,
+        source.environment_directories,
+        source.plan_environment_file,
+        source.parameters,
+    )
+    if any(given) and not source.has_templates:
+        raise UpstepError(
+            "environments and parameters cannot change a config-download folder, which is already resolved",
+            fix="give the templates too, or leave them out",
+        )
+    from .folder.download import Download  # It needs Jinja2, which is slow to import.
+
+    return Download(source.config_dir, secrets)
+
+
+def completed(
+    roles: Sequence[SourceRole], download: Download, source: Source, *, placeholders: bool
+) -> tuple[SourceRole, ...]:
+    """The templates' roles, with the folder's values. A role with no hosts may be missing from a folder."""
+    from .folder.values import with_values
+
+    unknown = [name for name in download.role_names() if name not in [role.name for role in roles]]
+    if unknown and not (source.roles or source.services):
+        raise UpstepError(
+            f"the folder has the role(s) {', '.join(unknown)}, which the roles file lacks",
+            fix="give the site's own roles file with -r, or choose among the roles with --role",
+        )
+    known = ("", *download.role_names())
+    filled = tuple(with_values(role, download) if role.name in known else role for role in roles)
+    if not placeholders:
+        _refuse_placeholders(filled)
+    return filled
+
+
+def _refuse_placeholders(roles: Sequence[SourceRole]) -> None:
+    running = (task for role in roles for tasks in role.lists.values() for task in tasks if not task.repeats)
+    missing = [
+        notice
+        for task in running
+        for notice in getattr(task.body, "notices", ())
+        if notice.kind == "placeholder"
+    ]
+    if missing:
+        names = ", ".join(dict.fromkeys(notice.subject for notice in missing))
+        raise UpstepError(
+            f"nothing gives a value for {names}, and the folder has no such task to take it from",
+            origin=missing[0].origin,
+            fix="set it with -e or -P, choose the site's roles with --role, or use the folder alone",
+        )

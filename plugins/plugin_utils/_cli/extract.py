@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...module_utils._extraction import SourceRole
+from ...module_utils._secrets import Secrets
+from ...module_utils._sources.reading import completed, open_folder
 from ...module_utils._sources.tree.extract import TASK_KEYS, read_named
 from ...module_utils._sources.tree.roles import chosen_roles, read_role
 from ...module_utils._sources.tree.services import GROUP_VARS
@@ -18,17 +22,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    site = Site(source_from(args))
-    result = {name: _template(site, name) for name in args.services} or _roles(site)
-    site.finish()
-    print(json.dumps(shown(result, site.session.secrets, args), indent=2))
+    source, secrets = source_from(args), Secrets()
+    download = open_folder(source, secrets)
+    if download and not source.has_templates:
+        result = _roles([download.role(name, TASK_KEYS) for name in download.role_names(source.roles)])
+    else:
+        site = Site(source, secrets=secrets)
+
+        def complete(roles: Sequence[SourceRole]) -> Sequence[SourceRole]:
+            return completed(roles, download, source, placeholders=False) if download else roles
+
+        result = {name: _template(site, name, complete) for name in args.services} or _roles(
+            complete([read_role(site, role, TASK_KEYS) for role in chosen_roles(site)])
+        )
+        site.finish(placeholders=bool(download))
+    print(json.dumps(shown(result, secrets, args), indent=2))
     return 0
 
 
-def _template(site: Site, name: str) -> dict[str, Any]:
+def _template(
+    site: Site, name: str, complete: Callable[[Sequence[SourceRole]], Sequence[SourceRole]]
+) -> dict[str, Any]:
     service, update = read_named(site, name, (*TASK_KEYS, GROUP_VARS))
+    (role,) = complete([SourceRole("", (), service.lists)])
     result = {"service_name": service.name}
-    result |= {key: [task.body for task in tasks] for key, tasks in service.lists.items()}
+    result |= {key: [task.body for task in tasks] for key, tasks in role.lists.items()}
     if service.group_vars is not None:
         result[GROUP_VARS] = service.group_vars
     if update:
@@ -36,8 +54,7 @@ def _template(site: Site, name: str) -> dict[str, Any]:
     return result
 
 
-def _roles(site: Site) -> dict[str, Any]:
-    roles = [read_role(site, role, TASK_KEYS) for role in chosen_roles(site)]
+def _roles(roles: Sequence[SourceRole]) -> dict[str, Any]:
     return {
         role.name: {
             "service_names": role.services,

@@ -24,8 +24,10 @@ from .._run.variables import Variables
 
 def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapping[str, str]) -> Variables:
     """What a play on all its hosts would see."""
-    listing = _listing(sources, limit)
+    listing = _listing(sources, None)
     groups = _groups(listing)
+    # A limit chooses hosts, and leaves the groups whole.
+    chosen = _groups(_listing(sources, limit))["all"] if limit else groups["all"]
     # From 2.19 on, Ansible renders only text that is marked as trusted.
     given = map_strings(listing["_meta"]["hostvars"], getattr(template, "trust_as_template", str))
     hostvars = {
@@ -34,7 +36,7 @@ def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapp
     }
     if not AnsibleCollectionConfig.collection_finder:
         init_plugin_loader()
-    values = {"groups": groups, "hostvars": hostvars, "ansible_play_hosts_all": groups["all"]}
+    values = {"groups": groups, "hostvars": hostvars, "ansible_play_hosts_all": chosen}
     return Variables(template.Templar(DataLoader(), variables=values), values)
 
 

@@ -63,9 +63,10 @@ def _check(value: Any, shape: Any, path: tuple[str | int, ...]) -> None:
         raise _Misshapen("has a value of the wrong kind", path)
     if is_typeddict(shape):
         for name, inner in _fields(shape).items():
-            if name not in value:
+            if name in value:
+                _check(value[name], inner, (*path, name))
+            elif name in shape.__required_keys__:
                 raise _Misshapen("is missing", (*path, name))
-            _check(value[name], inner, (*path, name))
     elif isinstance(value, (list, dict)):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             _check(item, get_args(shape)[-1], (*path, key))

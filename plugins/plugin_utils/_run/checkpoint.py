@@ -17,7 +17,7 @@ from .remote import Remote
 from .state import Host, Run
 from .tags import Selection
 from .variables import Variables, plain
-from .way import BEGIN, ON_FAILURE, RESTART
+from .way import BEGIN, ON_FAILURE, RESTART, converge_stages
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Checkpoint:
             del host.pending[wave]
         since, now = journal.updated, time.time()
         if stage == BEGIN:
-            journal.digest, journal.failure, since = role["digest"], None, since or now
+            journal.digest, journal.failure, since = host.digest, None, since or now
         else:
             journal.steps = [
                 *(step for step in journal.steps if step["id"] != stage),
@@ -137,7 +137,10 @@ class Checkpoint:
         if self.run.settings.check_mode or not (journal.units or units.acts_on_units(role, self.host.way)):
             return
         names = {*journal.units, *units.names_in(role, self.host.way, self.variables, journal)}
-        may_have_changed = stage in (BEGIN, CONVERGE, RESTART) or not finished or bool(journal.left_stopped)
+        converged = stage in converge_stages(self.run)[-1:]
+        may_have_changed = (
+            converged or stage in (BEGIN, CONVERGE, RESTART) or not finished or bool(journal.left_stopped)
+        )
         if not (
             may_have_changed
             or names - journal.units.keys()

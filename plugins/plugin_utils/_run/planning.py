@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
@@ -15,10 +15,11 @@ from ...module_utils._compiler import Compilation
 from ...module_utils._errors import Origin, UpstepError
 from ...module_utils._plan.workflows import WORKFLOWS
 from ...module_utils._render import writing
-from ...module_utils._render.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest
+from ...module_utils._render.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
 from ...module_utils._render.playbook import workflow_files
 from ...module_utils._request import ARGUMENT_SPEC, compile_request
-from ...module_utils._secrets import MASK
+from ...module_utils._secrets import MASK, Secrets
+from ...module_utils._sources.folder.download import Download
 from .._installed import is_installed
 from .variables import Variables
 
@@ -38,8 +39,13 @@ def compile_variables(
     if checked.error_messages:
         raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
     options = checked.validated_parameters
-    if not (options["templates"] or options["services"] or options["roles_file"]):
-        raise UpstepError("There are no templates to read.", fix="Set upstep_templates or upstep_services.")
+    if not any(
+        options[name] for name in ("templates", "services", "roles_file", "answers_file", "config_dir")
+    ):
+        raise UpstepError(
+            "There are no templates to read.",
+            fix="Set upstep_config_dir, upstep_templates or upstep_services.",
+        )
     if masked := [name for name, value in options["parameters"].items() if value == MASK]:
         raise UpstepError(
             f"{masked[0]} in upstep_parameters is the mask from a report.", fix="Put its value back."
@@ -58,7 +64,8 @@ def render_workflow(variables: Variables, workflow: str, folder: Path) -> Sequen
 def open_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_FILE
     try:
-        manifest: Manifest = json.loads(path.read_bytes())
+        stored = json.loads(path.read_bytes())
+        manifest = cast(Manifest, from_version_1(stored) if stored["version"] == 1 else stored)
         version = manifest["version"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UpstepError(
@@ -69,3 +76,28 @@ def open_manifest(folder: Path) -> Manifest:
             f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again."
         )
     return manifest
+
+
+def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> str:
+    """The config-download folder for a rendered playbook. It may have moved since, but not changed."""
+    given = variables.path("upstep_config_dir")
+    if not manifest["config_dir"]:
+        if given:
+            raise UpstepError(
+                "This playbook was rendered without a config-download folder.",
+                fix="Render it again with --config-dir.",
+            )
+        return ""
+    download = Download(given or manifest["config_dir"], Secrets())
+    path = download.folder.path.absolute()
+    if download.digest != manifest["folder_digest"]:
+        raise UpstepError(
+            f"{path} has changed since this playbook was rendered from it.", fix="Render it again."
+        )
+    for name in ("group_vars", "host_vars"):
+        if (rendered.parent / name).is_dir() and not rendered.parent.samefile(path):
+            raise UpstepError(
+                f"{rendered.parent / name} would not be read: the plays run from the config-download folder.",
+                fix="Move it beside the inventory.",
+            )
+    return str(path)

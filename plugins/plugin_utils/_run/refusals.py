@@ -9,10 +9,11 @@ from ...module_utils._errors import UpstepError
 from ...module_utils._plan.workflows import CONVERGE
 from ...module_utils._render.manifest_format import NeedEntry, UserEntry
 from .._installed import is_installed
+from .groups import lacking_groups
 from .state import Host, Run
 from .tags import Selection
 from .variables import Variables
-from .way import HEALTH
+from .way import HEALTH, converges_from_folder
 
 
 def _lacking(need: NeedEntry, users: Sequence[UserEntry]) -> UpstepError:
@@ -27,11 +28,36 @@ def _selected_users(need: NeedEntry) -> list[UserEntry]:
     return [user for user in need["users"] if need["to_parse"] or Selection.current().selects(user["tags"])]
 
 
+def _needs(run: Run, hosts: Sequence[Host]) -> list[NeedEntry]:
+    """Of their role, less what only the folder's converge needs if they converge by other means."""
+    needs = run.role(hosts[0].role)["needs"]
+    if any(converges_from_folder(run, host) for host in hosts):
+        return needs
+    left = [(need, [user for user in need["users"] if not user["converges"]]) for need in needs]
+    return [{**need, "users": users} for need, users in left if users or not need["users"]]
+
+
+def _without_folder(run: Run, host: Host, need: NeedEntry) -> Iterator[UpstepError]:
+    work = "the external deploy steps" if run.workflow.external else "its playbook's own preparation"
+    message = f"Without a config-download folder, this workflow cannot run {work} (of {need['provider']})."
+    if _selected_users(need) and need["name"] in run.settings.provided:
+        host.warnings.append(f"{message} upstep_provided says that you see to it.")
+    elif _selected_users(need):
+        yield UpstepError(
+            message,
+            fix=f"Set upstep_config_dir. If you do it yourself, add {need['name']} to upstep_provided.",
+        )
+
+
 def for_host(
     run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]
 ) -> Iterator[UpstepError]:
     role, settings, workflow = run.role(host.role), run.settings, run.workflow
-    for need in role["needs"]:
+    needs = _needs(run, [host])
+    yield from lacking_groups(needs, variables.values["groups"], variables, settings.provided)
+    for need in needs:
+        if need["kind"] == "folder":
+            yield from _without_folder(run, host, need)
         if need["kind"] == "variable" and not any(
             need["name"] in known for known in (variables.values, supplied, settings.provided)
         ):
@@ -47,12 +73,13 @@ def for_host(
         role["from_roles_file"]
         and crosses
         and CONVERGE in settings.phases
-        and not (waived or CONVERGE in host.files)
+        and not (waived or CONVERGE in host.files or converges_from_folder(run, host))
     ):
         before = ",".join(workflow.phases[:-2])
         yield UpstepError(
             "Nothing is set to converge it, and new packages on old configuration are dangerous.",
-            fix=f"Set upstep_converge_tasks to a task file; or stop for your own deploy with "
+            fix="Set upstep_config_dir to a config-download folder, or upstep_converge_tasks to a task "
+            "file; or stop for your own deploy with "
             f"upstep_phases={before}; or set upstep_converge=none.",
         )
     elif role["from_roles_file"] and crosses and CONVERGE not in settings.phases and not waived:
@@ -79,7 +106,7 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
             fix="If the job is sliced, set its slice count to 1. Or correct the inventory or the number.",
         )
     if hosts[0].strategy == "lockstep" and not variables.flag("upstep_allow_partial_lockstep"):
-        if left_out := sorted(set(members) - {host.name for host in hosts}):
+        if left_out := sorted(set(members) - {host.name for host in hosts} - set(run.settings.excluded)):
             yield UpstepError(
                 f"It runs in lockstep, and the limit leaves out {', '.join(left_out)}.",
                 fix="Include all its hosts, or set upstep_allow_partial_lockstep=true.",
@@ -89,6 +116,16 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
                 "It runs in lockstep, and a job cannot see whether slicing has hidden some of its hosts.",
                 fix=f"Say how many it has, as in upstep_expected_hosts: {{{name}: 3}}.",
             )
+    states = {host.state for host in hosts}
+    if (
+        hosts[0].strategy == "lockstep"
+        and "ansible_limit" in role["mentioned"]
+        and {"already-done", "untouched"} <= states
+    ):
+        yield UpstepError(
+            f"Its tasks count the hosts in ansible_limit, and some have finished '{run.settings.id}'.",
+            fix="Give each stage of a staged upgrade its own upstep_id, so that all its hosts run.",
+        )
     mixed = hosts[0].strategy == "rolling" and len(members) > 1 and run.settings.workflow == "upgrade"
     empty = [pin for pin in role["pins"] if not pin["value"].strip()]
     if mixed and empty and "pin-empty" not in variables.items("upstep_accept"):
@@ -105,12 +142,17 @@ def for_controller(
     """What the controller lacks for these hosts of one role. ``parse`` has Ansible load a task file."""
     lacking = [
         _lacking(need, users)
-        for need in run.role(hosts[0].role)["needs"]
-        if need["kind"] != "variable" and need["name"] not in run.settings.provided
+        for need in _needs(run, hosts)
+        if need["kind"] not in ("variable", "group", "folder") and need["name"] not in run.settings.provided
         if (users := _selected_users(need)) and not is_installed(need["kind"], need["name"], folders=[folder])
     ]
     yield from lacking
     paths = dict.fromkeys(path for host in hosts for path in host.files.values() if "/" in path)
+    steps = run.role(hosts[0].role)["steps"]
+    stages = dict.fromkeys(stage for host in hosts for stage in host.files if stage in steps)
+    paths |= dict.fromkeys(
+        f"{run.settings.folder}/{path}" for stage in stages for path in steps[stage]["included"]
+    )
     for path in () if lacking else paths:
         try:
             parse(path)

@@ -13,10 +13,12 @@ from ansible.utils.display import Display
 
 from ...module_utils._plan.workflows import CONVERGE
 from .command import resume_command
+from .exclusion import EXCLUDED
 from .journal import Journal
 from .schedule import grouped
 from .state import Host, Run, write_atomically
 from .variables import Variables
+from .way import converges_from_folder
 
 REPORT_VERSION = 1
 FINISHED = ("done", "already-done")
@@ -67,8 +69,10 @@ def _resume(run: Run, outcome: str, hosts: list[Host]) -> str:
         variables["upstep_take_over"] = "true"
     if outcome == "paused":
         phases = run.workflow.phases
+        # With no converge from a folder, the operator has stopped to run their own deploy.
+        own = any(converges_from_folder(run, host) for host in hosts)
         later = phases[max(map(phases.index, run.settings.phases)) + 1 :]
-        variables["upstep_phases"] = ",".join(phase for phase in later if phase != CONVERGE)
+        variables["upstep_phases"] = ",".join(phase for phase in later if phase != CONVERGE or own)
     return resume_command(run.settings.command, **variables)
 
 
@@ -83,7 +87,10 @@ def write_report(run: Run, outcome: str, message: str = "") -> dict[str, Any]:
         "resume": _resume(run, outcome, hosts),
         "warnings": settings.warnings
         + grouped((host.name, text) for host in hosts for text in host.warnings),
-        "hosts": [_entry(host, outcome) for host in hosts],
+        "hosts": [
+            *(_entry(host, outcome) for host in hosts),
+            *(host_entry(name, role, EXCLUDED, None) for name, role in settings.passed_over.items()),
+        ],
     }
     if not settings.check_mode:
         save_report(report, settings.report)

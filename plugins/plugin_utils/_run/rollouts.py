@@ -6,10 +6,13 @@ from collections.abc import Sequence
 
 from ...module_utils._errors import UpstepError
 from ...module_utils._plan.batches import batches
-from ...module_utils._plan.model import Plan, Procedure
+from ...module_utils._plan.model import Plan, Procedure, Role
 from ...module_utils._plan.workflows import BATCHED_LISTS
 from ...module_utils._render.document import Rollouts
 from ...module_utils._render.document_format import Rollout
+from ...module_utils._render.manifest import member_entry, need_entries
+from .exclusion import excluded_hosts
+from .groups import lacking_groups, supplied_groups
 from .options import read_pace
 from .start import matching
 from .variables import Variables
@@ -18,22 +21,51 @@ from .variables import Variables
 def rollouts(plan: Plan, variables: Variables) -> Rollouts:
     """``variables`` hold Ansible's groups and hostvars, and ansible_play_hosts_all for the hosts to count."""
     found = {}
-    chosen = set(variables.values["ansible_play_hosts_all"])
+    groups = variables.values["groups"]
     owners: dict[tuple[str, str], str] = {}
     for procedure in plan.procedures:
         workflow, role = procedure.workflow.name, procedure.role.name
-        hosts = [host for host in _members(procedure, variables) if host in chosen]
+        excluded = excluded_hosts(procedure.role.deployment.excluded_hosts, groups)
+        chosen = set(variables.values["ansible_play_hosts_all"])
+        members = [host for host in _members(procedure.role, variables) if host in chosen]
+        hosts = [host for host in members if host not in excluded]
         for host in hosts:
             if (owner := owners.setdefault((workflow, host), role)) != role:
                 raise UpstepError(
                     f"{host} is in both {owner} and {role}.", fix="Put each host in one role's group."
                 )
         found[workflow, role] = _rollout(procedure, hosts, variables)
-    return found
+        if len(hosts) < len(members):
+            found[workflow, role]["excluded"] = [host for host in members if host in excluded]
+        if hosts:
+            _refuse_lacking_groups(plan, procedure, _of_host(hosts[0], variables), variables)
+    # With no host at all, as when the playbook has no inventory, the whole plan is what one wants to see.
+    return {
+        key: rollout for key, rollout in found.items() if rollout["batches"] or "excluded" in rollout
+    } or found
 
 
-def _members(procedure: Procedure, variables: Variables) -> list[str]:
-    role, groups = procedure.role, variables.values["groups"]
+def _refuse_lacking_groups(plan: Plan, procedure: Procedure, host: Variables, variables: Variables) -> None:
+    if not procedure.site_needs:
+        return
+    groups = variables.values["groups"]
+    members = {
+        role.name: groups.get(role.name, []) if role.from_roles_file else _members(role, variables)
+        for role in plan.roles
+    }
+    fleet = list(map(member_entry, plan.roles))
+    known = {**supplied_groups(fleet, members, groups, ()), **groups}
+    for error in lacking_groups(need_entries(procedure), known, host, host.items("upstep_provided")):
+        raise error
+
+
+def _of_host(name: str, variables: Variables) -> Variables:
+    values = variables.values["hostvars"][name]
+    return Variables(variables.templar.copy_with_new_env(available_variables=values), values)
+
+
+def _members(role: Role, variables: Variables) -> list[str]:
+    groups = variables.values["groups"]
     if role.from_roles_file:
         hosts = list(groups.get(role.name, ()))
         pattern = ",".join(variables.items("upstep_hosts"))
@@ -50,10 +82,8 @@ def _rollout(procedure: Procedure, hosts: Sequence[str], variables: Variables) -
     if not hosts:
         return {"strategy": procedure.strategy, "batches": [], "early_batches": {}}
     role = procedure.role
-    values = variables.values["hostvars"][hosts[0]]
-    first = Variables(variables.templar.copy_with_new_env(available_variables=values), values)
     pace = read_pace(
-        first,
+        _of_host(hosts[0], variables),
         role.name,
         workflow=procedure.workflow.name,
         strategy=procedure.strategy,

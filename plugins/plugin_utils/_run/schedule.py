@@ -8,6 +8,7 @@ from typing import Any
 from ...module_utils._errors import UpstepError
 from ...module_utils._plan.batches import batches
 from . import refusals
+from .sameness import stale_hosts
 from .state import Host, Run
 from .variables import Variables
 from .way import BEGIN, all_stages
@@ -46,6 +47,7 @@ def approve(run: Run, variables: Variables, parse: Callable[[str], None]) -> Non
             host.problems = ["It cannot be reached.\n  Fix: Bring it back, or leave it out with --limit."]
             run.save(host)
     problems = grouped((host.name, problem) for host in hosts for problem in host.problems)
+    problems += grouped((name, str(error)) for name, error in stale_hosts(run, hosts))
     for members in _by_role(host for host in hosts if host.surveyed):
         if busy := [host for host in members if host.pending]:
             everyone = [host for host in hosts if host.role == members[0].role]

@@ -10,10 +10,15 @@ from ...module_utils._errors import UpstepError
 from ...module_utils._plan.batches import amount
 from ...module_utils._plan.workflows import WORKFLOWS, Workflow, phase_of
 from ...module_utils._render.manifest_format import Manifest, MemberEntry
+from .._ansible.plays import add_plugins
+from .._ansible.plugins import broken_plugins
+from .._installed import is_installed
 from .command import safe_command
+from .exclusion import excluded_hosts
 from .lock import new_holder
-from .planning import open_manifest, render_workflow
+from .planning import folder_of, open_manifest, render_workflow
 from .report import report_path
+from .schedule import named
 from .state import Run, Settings
 from .supplied import bootstrap_nodes, sees_beyond_its_text
 from .variables import Variables
@@ -28,13 +33,23 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
         member["name"]: _members(member, manifest, variables)
         for member in (*manifest["fleet"], *manifest["roles"])
     }
-    hosts = _hosts_of_run(manifest, members, variables)
+    config_dir = folder_of(manifest, variables, rendered=folder) if rendered else manifest["config_dir"]
+    excluded = excluded_hosts(manifest["excluded_hosts"], variables.values["groups"])
+    matched = _hosts_of_run(manifest, members, variables)
+    hosts = {host: role for host, role in matched.items() if host not in excluded}
+    if not hosts:
+        raise UpstepError(
+            f"The site excludes every host of this run: {named(list(matched))}.",
+            fix="Check --limit, DeploymentServerBlacklist and excluded_overcloud.",
+        )
     found = [finding for finding in findings if {role for _, role in finding.places} & set(hosts.values())]
     if errors := [str(finding) for finding in found if finding.blocks]:
         raise UpstepError(
             "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
         )
     _check_approval(manifest, variables)
+    if config_dir:
+        _check_plugins(manifest, config_dir, variables)
     run_id = variables.text("upstep_id", manifest["default_id"])
     settings = Settings(
         workflow=manifest["workflow"],
@@ -56,6 +71,12 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
         provided=variables.items("upstep_provided"),
         members=members,
         hosts=hosts,
+        id_is_named=bool(variables.text("upstep_id")),
+        config_dir=config_dir,
+        excluded=excluded,
+        passed_over={host: role for host, role in matched.items() if host in excluded},
+        limit=_limit(manifest, hosts, excluded, variables),
+        warnings=list(manifest["notes"]),
     )
     if idle := [role["name"] for role in manifest["roles"] if role["steps"] and not members[role["name"]]]:
         settings.warnings.append(f"The inventory has no hosts for {', '.join(idle)}.")
@@ -63,8 +84,36 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
         settings.warnings.append(f"The plan has {count} warning(s), which upstep.openstack.plan shows.")
     run.store("settings", asdict(settings))
     run.store("manifest", manifest)
-    run.store("bootstrap", _bootstrap_nodes(manifest, members, variables))
+    usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
+    run.store("bootstrap", _bootstrap_nodes(manifest, usable, variables))
     return run
+
+
+def _limit(manifest: Manifest, hosts: dict[str, str], excluded: list[str], variables: Variables) -> list[str]:
+    """The external tasks hand it on to ceph-ansible, so there it has the overcloud's hosts too."""
+    if not WORKFLOWS[manifest["workflow"]].external:
+        return list(hosts)
+    selected = set(variables.values["ansible_play_hosts_all"]) - set(excluded)
+    return list(
+        dict.fromkeys([*hosts, *(host for host in variables.values["groups"]["all"] if host in selected)])
+    )
+
+
+def _check_plugins(manifest: Manifest, config_dir: str, variables: Variables) -> None:
+    """The folder's variables are loaded before pre-flight has looked for anything."""
+    add_plugins(config_dir)
+    if "tripleo-ansible" not in variables.items("upstep_provided") and (broken := list(broken_plugins())):
+        raise UpstepError(
+            " ".join(broken),
+            fix="Run on ansible-core 2.16 with Python 3.10 or 3.11, where tripleo-ansible works. "
+            "If the plan never reaches that plugin, add tripleo-ansible to upstep_provided.",
+        )
+    for module in manifest["setup_modules"]:
+        if not is_installed("module", module):
+            raise UpstepError(
+                f"The module {module} is missing, with which the config-download folder loads its variables.",
+                fix="Install tripleo-ansible, and add its plugins and roles to Ansible's paths.",
+            )
 
 
 def matching(pattern: str, variables: Variables) -> list[str]:

@@ -45,6 +45,14 @@ class Settings:
     """Each role's hosts in the whole inventory, whatever --limit says."""
     hosts: dict[str, str]
     """The hosts of this run, in order, with their roles."""
+    id_is_named: bool
+    config_dir: str
+    excluded: list[str]
+    """In the whole inventory."""
+    passed_over: dict[str, str]
+    """The excluded hosts that the run would otherwise have had, with their roles."""
+    limit: list[str]
+    """The hosts that the tasks see as ansible_limit."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -76,6 +84,9 @@ class Host:
     health: dict[str, Any] = field(default_factory=dict)
     carried: list[str] = field(default_factory=list)
     failed_its_batch: bool = False
+    digest: str = ""
+    finished_under: str = ""
+    """How the plan that it has finished under this id compares with this run's."""
 
     @property
     def surveyed_journal(self) -> Journal:

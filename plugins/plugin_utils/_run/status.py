@@ -10,6 +10,7 @@ from typing import Any
 
 from ...module_utils._errors import UpstepError
 from . import units
+from .exclusion import EXCLUDED
 from .journal import Journal
 from .lock import has_died, parse_lock
 from .remote import Remote
@@ -96,6 +97,7 @@ def settled_report(
 
 
 def _outcome(states: set[str]) -> str:
+    states -= {EXCLUDED}
     if states <= set(FINISHED):
         return "done"
     if "running" in states:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,19 +10,11 @@ from ansible.module_utils.parsing.convert_bool import boolean
 from ...module_utils._plan.variables import SERVICE_VARIABLE
 from ...module_utils._render.manifest_format import DEFAULT_PREFIX, RoleEntry
 from ...module_utils._render.yaml_text import inert
+from .groups import service_hosts, supplied_groups
 from .state import Run
-from .variables import Variables
+from .variables import Variables, plain
 
 _SKIPPED = {"changed": False, "skipped": True, "skip_reason": "Its step has not come yet"}
-_GROUP_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-
-
-def service_hosts(run: Run) -> dict[str, list[str]]:
-    hosts: dict[str, list[str]] = {}
-    for member in run.manifest["fleet"]:
-        for service in member["services"]:
-            hosts.setdefault(service, []).extend(run.settings.members[member["name"]])
-    return {service: list(dict.fromkeys(names)) for service, names in hosts.items()}
 
 
 def bootstrap_nodes(members: list[str], hostvars: Mapping[str, Any]) -> list[str]:
@@ -40,14 +31,16 @@ def sees_beyond_its_text(role: RoleEntry) -> bool:
 def missing_groups(run: Run, existing: Mapping[str, Any]) -> list[dict[str, Any]]:
     """The groups to add to each host, if the tasks may look at groups."""
     roles = run.manifest["roles"]
-    if not any(
+    if not run.settings.config_dir and not any(
         {"groups", "group_names"} & set(role["mentioned"]) or sees_beyond_its_text(role) for role in roles
     ):
         return []
-    everyone = [host for member in run.manifest["fleet"] for host in run.settings.members[member["name"]]]
+    settings = run.settings
     by_host: dict[str, list[str]] = {}
-    for group, hosts in {**service_hosts(run), "overcloud": everyone, "allovercloud": everyone}.items():
-        for host in hosts if group not in existing and _GROUP_NAME.fullmatch(group) else ():
+    for group, hosts in supplied_groups(
+        run.manifest["fleet"], settings.members, existing, settings.excluded
+    ).items():
+        for host in hosts:
             by_host.setdefault(host, []).append(group)
     return [{"name": host, "groups": groups} for host, groups in by_host.items()]
 
@@ -55,7 +48,7 @@ def missing_groups(run: Run, existing: Mapping[str, Any]) -> list[dict[str, Any]
 def supplied_variables(
     run: Run, role: RoleEntry, variables: Variables, *, is_bootstrap: bool
 ) -> dict[str, Any]:
-    services = service_hosts(run)
+    services = service_hosts(run.manifest["fleet"], run.settings.members)
     ours: dict[str, Any] = {
         "tripleo_role_name": role["name"],
         "is_bootstrap_node": is_bootstrap,
@@ -90,5 +83,5 @@ def _short_name(host: str, role: RoleEntry, variables: Variables) -> str:
         if theirs.get("ansible_connection") != "local" and (
             name := theirs.get("ansible_facts", {}).get("hostname")
         ):
-            return str(name)
+            return str(plain(name))
     return host.partition(".")[0]

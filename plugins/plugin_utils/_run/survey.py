@@ -12,6 +12,7 @@ from .journal import DamagedJournalError, Journal
 from .lock import held_error, parse_lock
 from .options import read_health, read_pace
 from .remote import DEFAULT_STATE_DIR, Execute, Remote
+from .sameness import OTHER, SAME, compare, journal_digest
 from .state import Host, Run, write_atomically
 from .supplied import supplied_variables
 from .tags import Selection
@@ -60,6 +61,10 @@ def _read_options(run: Run, host: Host, variables: Variables) -> None:
     )
     host.strategy, host.batch_size, host.canary = pace.strategy, pace.batch, pace.canary
     host.health = read_health(variables, host.role)
+    converges = Selection.current().is_ordinary and run.workflow.post_list
+    host.digest = journal_digest(
+        role, variables.task_file("upstep_converge_tasks", role=host.role) if converges else ""
+    )
 
 
 def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
@@ -75,19 +80,20 @@ def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
             host.state = "damaged"
             raise
         old = None
-    digest = run.role(host.role)["digest"]
+    digest, role = host.digest, run.role(host.role)
     host.journal = Journal(settings.workflow, settings.id, digest, host.role, sorted(selection.only))
     if old is None:
         return
     if settings.id in old.finished:
         host.state, host.journal = "already-done", old
-        if old.finished[settings.id] != digest:
+        host.finished_under = compare(old.finished[settings.id], digest, role)
+        if host.finished_under != SAME:
             host.warnings.append(
                 f"It finished '{settings.id}' under another plan. A new upstep_id runs this one."
             )
     elif old.is_half_done and not settings.start_over:
         host.state, host.journal = "interrupted" if old.state == "running" else old.state, old
-        host.problems += map(str, _obstacles_to_resuming(run, old, digest))
+        host.problems += map(str, _obstacles_to_resuming(run, old, host))
     else:
         host.journal.finished = old.finished
         if old.is_half_done:
@@ -95,14 +101,17 @@ def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
             host.journal.running, host.journal.units = old.running, old.units
 
 
-def _obstacles_to_resuming(run: Run, old: Journal, digest: str) -> Iterator[UpstepError]:
+def _obstacles_to_resuming(run: Run, old: Journal, host: Host) -> Iterator[UpstepError]:
     if old.id != run.settings.id:
         yield UpstepError(
             f"It is half-way through '{old.id}', and this run is '{run.settings.id}'.",
             fix=f"Resume with upstep_id={old.id}, or set upstep_start_over=true to run every step again.",
         )
-    elif old.digest != digest and not run.settings.accept_changed_plan:
+    elif (
+        compare(old.digest, host.digest, run.role(host.role)) == OTHER
+        and not run.settings.accept_changed_plan
+    ):
         yield UpstepError(
-            f"It is half-way through a plan ({old.digest}) that has since changed ({digest}).",
+            f"It is half-way through a plan ({old.digest}) that has since changed ({host.digest}).",
             fix="Go back to that plan, or set upstep_accept_changed_plan=true to resume under this one.",
         )

@@ -34,8 +34,8 @@ class Stage:
 
 
 def _step_stage(step: OrderEntry, post_phase: str) -> Stage:
-    if step["after_converge"]:
-        return Stage(step["id"], post_phase)
+    if step["phase"] or step["after_converge"]:
+        return Stage(step["id"], step["phase"] or post_phase)
     return Stage(step["id"], phase_of(step["key"]), own_wave=step["key"] in BATCHED_LISTS)
 
 
@@ -44,16 +44,29 @@ def all_stages(run: Run) -> Iterator[Stage]:
     workflow = run.workflow
     main, post = phase_of(workflow.lists[-1 if workflow.post_list else 0]), workflow.phases[-1]
     steps = [(step, _step_stage(step, post)) for step in run.manifest["order"]]
-    yield from (stage for _, stage in steps if stage.own_wave)
+    early = [stage for step, stage in steps if not step["after_converge"]]
+    late = [
+        stage
+        for step, stage in steps
+        if step["after_converge"] and not step["phase"] and step["key"] != workflow.post_list
+    ]
+    yield from (stage for stage in early if stage.own_wave)
     yield from (Stage("before host", main), Stage("drain", main))
-    yield from (stage for step, stage in steps if not stage.own_wave and not step["after_converge"])
+    yield from (stage for stage in early if not stage.own_wave and stage.phase != CONVERGE)
     yield from (Stage("nova prepare", main), Stage(CONVERGE, CONVERGE))
-    yield from (
-        stage for step, stage in steps if step["after_converge"] and step["key"] != workflow.post_list
-    )
-    yield from (Stage("reboot", post), Stage(RESTART, post))
-    yield from (stage for step, stage in steps if step["key"] == workflow.post_list)
+    yield from (stage for stage in early if stage.phase == CONVERGE)
+    yield from (*late, Stage("reboot", post), Stage(RESTART, post))
+    yield from (stage for step, stage in steps if step["after_converge"] and stage not in late)
     yield from (Stage(name, post) for name in (HEALTH, "nova health", "undrain", "after host"))
+
+
+def converge_stages(run: Run) -> list[str]:
+    """Those of the config-download folder."""
+    return [step["id"] for step in run.manifest["order"] if step["phase"] == CONVERGE]
+
+
+def converges_from_folder(run: Run, host: Host) -> bool:
+    return any(stage in host.files for stage in converge_stages(run))
 
 
 def stage_files(run: Run, host: Host, variables: Variables, *, is_bootstrap: bool) -> dict[str, str]:
@@ -70,6 +83,12 @@ def stage_files(run: Run, host: Host, variables: Variables, *, is_bootstrap: boo
     ordinary = Selection.current().is_ordinary
     if not (ordinary and workflow.post_list):
         files.pop(CONVERGE, None)
+    if (
+        not ordinary
+        or CONVERGE in files
+        or variables.choice("upstep_converge", ("none",), "", role=host.role)
+    ):
+        files = {stage: path for stage, path in files.items() if stage not in converge_stages(run)}
     if not ordinary:
         return files
     has_units = bool(workflow.post_list) and (
@@ -94,6 +113,12 @@ def plan_way(run: Run, host: Host) -> None:
     host.way = [stage.id for stage in way]
     ahead = _still_ahead(host, everything, way)
     chosen = [stage for stage in ahead if stage.phase in run.settings.phases]
+    if (
+        run.workflow.phases[-1] in run.settings.phases
+        and CONVERGE not in run.settings.phases
+        and _stopped_in_converge(host, way)
+    ):
+        host.warnings.append("It stopped within converge, and upstep_phases passes over the rest of that.")
     # Converge is the one phase that the operator may do by other means.
     earlier = ahead[: ahead.index(chosen[-1])] if chosen else ahead
     skipped = [stage for stage in earlier if stage not in chosen and stage.phase != CONVERGE]
@@ -118,9 +143,15 @@ def _still_ahead(host: Host, everything: list[Stage], way: list[Stage]) -> list[
     reached = max((index for index, stage in enumerate(everything) if stage.id in done), default=-1)
     ahead = [stage for stage in way if stage in everything[reached + 1 :]]
     for stage in way:
-        if stage not in ahead and stage.id not in done and stage.id != CONVERGE:
+        if stage not in ahead and stage.id not in done and stage.phase != CONVERGE:
             host.warnings.append(f"'{stage.id}' is new, and does not run: the host is already past it.")
     if any(stage.id == HEALTH for stage in ahead):
         # A unit that died at the gate gets another start; one that is up is left alone.
         return [stage for stage in way if stage in ahead or stage.id == RESTART]
     return ahead
+
+
+def _stopped_in_converge(host: Host, way: list[Stage]) -> bool:
+    journal = host.surveyed_journal
+    stopped_in = journal.failure["step"] if journal.failure else journal.current
+    return Stage(str(stopped_in), CONVERGE) in way

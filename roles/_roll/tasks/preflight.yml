@@ -7,6 +7,14 @@
         gather_subset: "{{ upstep_gather_subset | default('all', true) | upstep.openstack.listed }}"
       tags: [always]
 
+    - name: Load the config-download folder's variables
+      ansible.builtin.include_tasks: "{{ __upstep_file }}"
+      loop: "{{ [lookup('upstep.openstack.schedule', 'setup')] | select | list }}"
+      loop_control:
+        loop_var: __upstep_file
+        label: variables
+      tags: [always]
+
     - name: Read the journal
       upstep.openstack.host_journal:
         operation: survey

@@ -8,12 +8,16 @@
         __upstep_due: "{{ lookup('upstep.openstack.schedule', 'due', __upstep_wave, __upstep_stage) }}"
       tags: [always]
 
+    # Core 2.16 finds the folder for an import_tasks inside without the host's variables, but with a loop's.
     - name: Run {{ __upstep_stage }}
       ansible.builtin.include_tasks:
-        file: "{{ __upstep_due.file }}"
+        file: "{{ __upstep_file }}"
         apply:
           become: "{{ __upstep_become | bool and __upstep_due.as_root | default(true) }}"
-      when: __upstep_due.file | default('') != ''
+      loop: "{{ [__upstep_due.file | default('')] | select | list }}"
+      loop_control:
+        loop_var: __upstep_file
+        label: "{{ __upstep_stage }}"
       tags: [always]
 
     - name: Record {{ __upstep_stage }}
@@ -34,10 +38,12 @@
     - name: Run the operator's hook
       block:
         - name: Run upstep_on_failure_tasks
-          ansible.builtin.include_tasks: "{{ __upstep_failed.hook }}"
+          ansible.builtin.include_tasks: "{{ __upstep_file }}"
           vars:
             upstep_failure: "{{ __upstep_failed.failure }}"
-          when: __upstep_failed.hook != ''
+          loop: "{{ [__upstep_failed.hook] | select | list }}"
+          loop_control:
+            loop_var: __upstep_file
           tags: [always]
       rescue:
         - name: Go on to the report

@@ -1,0 +1,1 @@
+"""What Upstep needs of Ansible that has no public interface. Private."""

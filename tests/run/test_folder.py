@@ -1,0 +1,114 @@
+"""Runs from a config-download folder."""
+
+import json
+
+from support.cli import upstep
+from support.fleet import traced
+from support.small_folder import PASSWORD, write_folder
+
+UPDATE = "upstep.openstack.update"
+WHOLE_UPDATE = ["hiera", "update", "host-prep", "deploy-0", "deploy-1", "deploy-2", "post-update"]
+
+
+def site(fleet, changes=None, **groups):
+    groups = groups or {"Compute": ["n1"]}
+    fleet.inventory(
+        **{name: {host: {"tripleo_role_name": name} for host in hosts} for name, hosts in groups.items()}
+    )
+    fleet.variables["upstep_config_dir"] = str(write_folder(fleet.folder / "download", changes))
+
+
+def on(host, names):
+    return [f"{host}:{name}" for name in names]
+
+
+def test_an_update_converges_and_resumes_in_a_deploy_step_and_next_month_needs_a_new_id(fleet):
+    site(fleet, Compute=["n1"], Controller=["c1"])
+    failed = fleet.fails(playbook=UPDATE, fail_at=["n1:deploy-2"])
+    assert failed.trace == on("c1", WHOLE_UPDATE) + on("n1", WHOLE_UPDATE[:-1])
+    assert failed.hosts["n1"]["failed_step"] == "common_deploy_steps_tasks step 2"
+    assert failed.hosts["n1"]["origin"] == "common_deploy_steps_tasks.yaml:1"
+    assert fleet.run(playbook=UPDATE).trace == ["n1:deploy-2", "n1:post-update"]
+
+    site(fleet, {"Compute/docker_config.yaml": {"step_4": {"nova": {"image": "nova:2"}}}})
+    refused = fleet.fails(playbook=UPDATE)
+    assert (refused.trace, refused.report["outcome"]) == ([], "refused")
+    assert refused.says("new upstep_id")
+    assert fleet.run(playbook=UPDATE, upstep_id="february").trace == on("n1", WHOLE_UPDATE)
+
+
+def test_the_tasks_see_the_folder_as_under_its_own_playbook(fleet_on_each_core):
+    fleet = fleet_on_each_core
+    seen = "{{ container_cli }},{{ role_motto }},{{ deploy_identifier }},{{ step is number }}"
+    looped = {"include_tasks": "each.yaml", "with_items": "{{ ['a', 'b'] }}", "vars": {"force": "f"}}
+    changes = {
+        "deploy_steps_tasks_step_0.yaml": [
+            traced("x", debug={"msg": f"TRACE {seen}"}),
+            traced("x", debug={"msg": "TRACE {{ lookup('file', tripleo_role_name ~ '/motd') }}"}),
+            traced("x", debug={"msg": "TRACE {{ groups['excluded_overcloud'] | length }}"}),
+            looped,
+            {"include_role": {"name": "own"}},
+        ],
+        "common_deploy_steps_tasks.yaml": "[]",
+        "each.yaml": [{"include": "inner.yaml"}],
+        "inner.yaml": [{"debug": {"msg": "TRACE {{ item }}{{ force }}"}}],
+        "Compute/motd": "from-a-file",
+        "roles/own/tasks/main.yml": [traced("role", changed_when=True, notify="handled")],
+        "roles/own/handlers/main.yml": [traced("handled")],
+    }
+    site(fleet, changes)
+    result = fleet.run(playbook=UPDATE)
+    expected = ["podman,of-Compute,1700,True", "from-a-file", "0", "af", "bf", "n1:role", "n1:handled"]
+    assert result.trace == [*on("n1", WHOLE_UPDATE[:3]), *expected, "n1:post-update"]
+
+
+def test_a_rendered_upgrade_converges_in_lockstep_and_refuses_a_changed_folder(fleet):
+    site(fleet, Controller=["c1", "c2"])
+    done = upstep("render", "--config-dir", "download", "--dest", "out", cwd=fleet.folder)
+    assert done.returncode == 0, done.stderr
+    del fleet.variables["upstep_config_dir"]
+    result = fleet.run("--skip-tags", "host_prep_steps", playbook="out/upgrade.yml")
+    order = ["upgrade", "deploy-1", "deploy-2", "post-upgrade"]
+    assert result.trace == [f"{host}:{name}" for name in order for host in ("c1", "c2")]
+    assert result.says("Converge leaves out the undercloud's plays")
+    write_folder(fleet.folder / "download", {"global_vars.yaml": {"container_cli": "docker"}})
+    assert fleet.fails(playbook="out/update.yml").says("has changed since this playbook was rendered")
+
+
+def test_the_operators_converge_replaces_the_folders_and_what_that_needs(fleet):
+    site(fleet, {"Compute/host_prep_tasks.yaml": [{"include_role": {"name": "tripleo-absent"}}]})
+    refused = fleet.fails(playbook=UPDATE)
+    assert refused.says("The role tripleo-absent is missing") and not refused.trace
+    result = fleet.run(playbook=UPDATE, upstep_converge_tasks=fleet.write("mine.yml", [traced("mine")]))
+    assert result.trace == on("n1", ["hiera", "update", "mine", "post-update"])
+
+
+def test_an_external_update_runs_the_deploy_steps_with_the_overclouds_variables(fleet):
+    peek = "TRACE {{ hostvars.n1.container_cli }},{{ ansible_limit }}"
+    site(fleet, Compute=["n1"], Undercloud=["director"], excluded_overcloud=["n2"])
+    deploy = fleet.folder / "download/external_deploy_steps_tasks.yaml"
+    deploy.write_text(
+        deploy.read_text() + f"- {json.dumps(traced('x', 2, debug={'msg': peek}, tags='ceph'))}\n"
+    )
+    playbook = "upstep.openstack.external_update"
+    assert fleet.fails("--tags", "ceph", playbook=playbook, ceph_fails=True).trace == [
+        "director:ceph-rolling"
+    ]
+    assert fleet.run("--tags", "ceph", playbook=playbook).trace == [
+        "director:ceph-rolling",
+        "podman,director:n1",
+    ]
+
+
+def test_a_password_in_a_failing_task_reaches_no_log_and_no_report(fleet):
+    leak = {
+        "name": "log in",
+        "when": "step|int == 1",
+        "shell": f"echo {PASSWORD} | tee {fleet.folder}/got; exit 1",
+    }
+    site(fleet, {"Compute/update_tasks.yaml": [leak]})
+    result = fleet.fails("-v", playbook=UPDATE)
+    assert (fleet.folder / "got").read_text() == PASSWORD + "\n"
+    assert PASSWORD not in result.output + json.dumps(result.report) + json.dumps(
+        fleet.journal("n1", "update")
+    )
