@@ -10,6 +10,7 @@ from functools import cached_property
 from random import Random
 
 import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._hot.environment import read_environment
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.lazy import Lazy
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.limits import Budget
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.session import Session
@@ -117,7 +118,8 @@ class Overcloud:
             self._trees, options=given | (parameters or {}), secrets=_InTheOpen(), budget=_NoLimit()
         )
         for name in (*self._plan_environments(), *environments):
-            session.environment.load(self._trees, self._trees.find(str(name), trees_first=True))
+            text = self._trees.text(self._trees.find(str(name), trees_first=True))
+            session.environment.add(read_environment(text))
         self._stack = _Stack(session, session.template(self._trees.in_tree("overcloud.yaml")))
         self._stack.deployed = self._deployed()
 
@@ -148,6 +150,7 @@ class Overcloud:
             found[role] = {
                 **{f"{name}_ip_address": addresses for name in lower_names},
                 "ip_address": addresses,
+                "role_group_vars": [{"any_errors_fatal": True, "max_fail_percentage": 0} for _ in hosts],
                 "hostname": list(hosts),
                 "hostname_map": [{name: f"{host}.{name}.{DOMAIN}" for name in lower_names} for host in hosts],
                 "hosts_entry": [[f"{self.address(host)} {host}.{DOMAIN} {host}"] for host in hosts],

@@ -21,15 +21,22 @@ LISTS = {
 _SELECTION = ("when", "tags", "vars", "register", "loop", "loop_control")
 
 
+def with_pasted_conditions(task):
+    """The templates' own Ansible filled in a condition's {{ }} first. A filter does that here."""
+    if "{{" not in str(task.get("when")):
+        return task
+    when = [
+        f"'{clause.encode().hex()}' | pasted_condition" if "{{" in str(clause) else clause
+        for clause in layouts.clauses(task)
+    ]
+    return {**task, "when": when}
+
+
 def _selection(task):
     """What decides whether and how often a task runs. Nothing that could reach a host is kept."""
-    kept = {key: value for key, value in task.items() if key in _SELECTION or key.startswith("with_")}
-    if "{{" in str(kept.get("when")):
-        kept["when"] = [
-            f"'{clause.encode().hex()}' | pasted_condition" if "{{" in clause else clause
-            for clause in layouts.clauses(task)
-        ]
-    return kept
+    return with_pasted_conditions(
+        {key: value for key, value in task.items() if key in _SELECTION or key.startswith("with_")}
+    )
 
 
 def _recording(task, **labels):
@@ -65,7 +72,7 @@ class Stage:
         folder = self.folder / side
         hosts = {host: {"answers_yes": host == self.hosts[0], **per_host(host)} for host in self.hosts}
         common = {
-            "ansible_connection": "local",
+            "ansible_connection": "stand_in",
             "ansible_python_interpreter": "{{ ansible_playbook_python }}",
         }
         members = {group: {"hosts": dict.fromkeys(self.hosts)} for group in groups}
@@ -78,7 +85,10 @@ class Stage:
             inventory,
             layouts.write(folder / "facts.yml", facts),
         ]
-        plugins = {"ANSIBLE_ACTION_PLUGINS": str(RECORDER / "action_plugins")}
+        plugins = {
+            "ANSIBLE_ACTION_PLUGINS": str(RECORDER / "action_plugins"),
+            "ANSIBLE_CONNECTION_PLUGINS": str(RECORDER / "connection_plugins"),
+        }
         done = subprocess.run(
             [*command, playbook, "--limit", ":".join(self.hosts), *options],
             cwd=folder,

@@ -1,5 +1,6 @@
 """What the templates' own Ansible had and no supported core has, so that TripleO's side needs no repair."""
 
+import os
 import re
 
 from ansible.plugins.test import core
@@ -20,6 +21,7 @@ def pasted_condition(context, encoded):
     variables = {name: context[name] for name in re.findall(r"\w+", text) if name in context}
     environment = Environment()
     environment.filters.update(TESTS_AS_FILTERS)
+    environment.tests["exists"] = os.path.exists
     return bool(environment.compile_expression(environment.from_string(text).render(variables))(variables))
 
 
