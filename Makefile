@@ -13,7 +13,7 @@ BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx
+.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site
 .PHONY: lint lint-python lint-collection pytest molecule bench dist lock
 
 help: ## List the targets
@@ -60,6 +60,11 @@ test-awx: setup-lab dist ## Run the AWX workflow's jobs in an execution environm
 	@scripts/venv.sh .venvs/oldest run python3.10
 	lab/awx/build.sh dist/upstep-openstack-*.tar.gz
 	pytest -v --exitfirst tests/awx/test_document.py tests/awx/workflow
+
+test-site: setup-lab setup-pythons ## Update a Train site from its config-download folder (CORE=)
+	lab/site/build.sh
+	lab/site/fetch-tripleo.sh
+	pytest -v --exitfirst --durations=0 tests/site $(if $(CORE),-k '$(CORE)')
 
 lint: lint-python lint-collection ## Run the linters and the collection's checks
 

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo '{"failed": true, "msg": "The lab has no paunch. Set EnablePaunch to false."}'

@@ -1,0 +1,135 @@
+"""Two months of a site's updates. The tests are one story, and run in this order on the same hosts."""
+
+import pytest
+from support.shared import needs_shared
+
+pytestmark = needs_shared
+
+CONTROLLER, CANARY, LAST = "site-controller-0", "site-compute-0", "site-compute-1"
+FAULT, FAILED_STAGE = "/etc/lab-fail-step-3", "common_deploy_steps_tasks step 3"
+A_MONTHS_WORK = ["update 1", "host-prep", *(f"deploy {step}" for step in range(1, 6)), "post-update 1"]
+
+# The first three come from inside the running container; the last is whether systemd watches that container.
+RUNNING = """
+for file in package/month config/month image; do curl -fsS http://127.0.0.1:8080/$file; done
+rpm -q lab-web
+podman inspect --format '{{.ImageName}}' lab_web
+systemctl is-active tripleo_lab_web
+monitor=$(podman inspect --format '{{.State.ConmonPid}}' lab_web)
+[ "$(systemctl show --value -p MainPID tripleo_lab_web)" = "$monitor" ]
+"""
+EVERYTHING = """
+podman inspect --format '{{.Id}} {{.State.StartedAt}}' lab_web
+podman images --quiet
+rpm -qa
+find /etc /var/lib/upstep /var/lib/config-data /var/lib/container-* /var/lib/tripleo-config /var/log/lab-web \
+  -type f -printf '%p %T@\\n' | sort
+"""
+
+
+def assert_runs(site, host, month):
+    expected = [*[str(month)] * 3, f"lab-web-{month}-1.noarch", f"127.0.0.1:8787/web:{month}", "active"]
+    assert site.lab.shell(host, RUNNING).splitlines() == expected, host
+
+
+def logged(site, host):
+    return site.lab.shell(host, "touch -a /var/log/lab-web && cat /var/log/lab-web").splitlines()
+
+
+def work_of(*months):
+    return [f"{month} {part}" for month in months for part in A_MONTHS_WORK]
+
+
+def by_name(report):
+    return {host["name"]: host for host in report["hosts"]}
+
+
+def states(report):
+    return [by_name(report)[host]["state"] for host in (CONTROLLER, CANARY, LAST)]
+
+
+@pytest.fixture(scope="module")
+def first_month(site):
+    return site.prepare(1)
+
+
+@pytest.fixture(scope="module")
+def second_month(site):
+    return site.prepare(2)
+
+
+@pytest.fixture(scope="module")
+def failed_run(site, first_month):
+    for host in site.lab.hosts:
+        assert_runs(site, host, 0)
+    site.lab.shell(CANARY, f"touch {FAULT}")
+    return site.update(first_month)
+
+
+def test_the_published_tripleo_ansible_is_refused_where_it_would_break_the_host(site, first_month):
+    if site.core == "oldest":
+        pytest.skip("it works on this core, where the other tests use it")
+    before = site.on_each_host(EVERYTHING)
+
+    done, _ = site.update(first_month, mended=False)
+
+    assert done.returncode != 0
+    assert "package.py cannot be loaded: No module named 'imp'" in done.stdout
+    assert "container_systemd.py writes unit files" in done.stdout
+    assert site.on_each_host(EVERYTHING) == before
+
+
+def test_a_puppet_failure_in_a_deploy_step_stops_the_update_there(site, failed_run):
+    done, report = failed_run
+
+    assert (report["outcome"], states(report)) == ("failed", ["done", "failed", "untouched"])
+    assert done.returncode != 0
+    canary = by_name(report)[CANARY]
+    assert canary["failed_step"] == FAILED_STAGE
+    assert canary["task"] == "Wait for puppet host configuration to finish"
+    assert "common_deploy_steps_tasks.yaml:" in canary["origin"]
+    assert canary["left_stopped"] == ["tripleo_lab_web"]
+    assert "upstep.openstack.update" in report["resume"]
+    assert_runs(site, CONTROLLER, 1)
+    assert logged(site, CANARY) == ["1 update 1", "1 host-prep", "1 deploy 1", "1 deploy 2"]
+    assert_runs(site, LAST, 0)
+    assert logged(site, LAST) == []
+
+
+def test_the_same_command_resumes_at_that_step_and_updates_every_host(site, first_month, failed_run):
+    finished = by_name(failed_run[1])[CANARY]["steps"]
+    site.lab.shell(CANARY, f"rm {FAULT}")
+
+    done, report = site.update(first_month)
+
+    assert (done.returncode, report["outcome"], states(report)) == (
+        0,
+        "done",
+        ["already-done", "done", "done"],
+    )
+    stages = by_name(report)[CANARY]["steps"]
+    assert stages[: len(finished)] == finished, "a finished stage has new times, so it ran again"
+    assert stages[len(finished)]["id"] == FAILED_STAGE
+    for host in site.lab.hosts:
+        assert_runs(site, host, 1)
+        assert logged(site, host) == work_of(1)
+
+
+def test_the_second_month_is_refused_under_the_default_id(site, second_month):
+    before = site.on_each_host(EVERYTHING)
+
+    done, report = site.update(second_month)
+
+    assert report["outcome"] == "refused"
+    assert done.returncode != 0
+    assert "upstep_id" in report["message"]
+    assert site.on_each_host(EVERYTHING) == before
+
+
+def test_the_second_month_runs_under_a_new_id(site, second_month):
+    done, report = site.update(second_month, upstep_id="month-2", upstep_canary=0, upstep_batch=2)
+
+    assert (done.returncode, report["outcome"], states(report)) == (0, "done", ["done"] * 3)
+    for host in site.lab.hosts:
+        assert_runs(site, host, 2)
+        assert logged(site, host) == work_of(1, 2)
