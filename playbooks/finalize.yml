@@ -7,6 +7,11 @@
   strategy: linear
   gather_facts: false
   tasks:
+    - name: Leave out the excluded hosts
+      ansible.builtin.import_role:
+        name: upstep.openstack._roll
+        tasks_from: leave_excluded
+
     - name: Check the fleet and remove static pins
       ansible.builtin.import_role:
         name: upstep.openstack.nova_finalize

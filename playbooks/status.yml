@@ -11,6 +11,11 @@
       run_once: true
       register: __upstep_status
 
+    - name: Leave out the excluded hosts
+      ansible.builtin.import_role:
+        name: upstep.openstack._roll
+        tasks_from: leave_excluded
+
     - name: Read each host's journal
       ansible.builtin.import_role:
         name: upstep.openstack.journal

@@ -22,6 +22,10 @@ _COMPUTE_GROUPS = ("Compute", "nova_compute")
 class ActionModule(OperationAction):
     _requires_connection = False
 
+    @property
+    def _excluded(self) -> list[str]:
+        return list(self.variables.get("__upstep_excluded", {"hosts": []})["hosts"])
+
     def operation_options(self) -> dict[str, Any]:
         check_options(self.variables)
         forwarded = self.variables.text("upstep_workflow") == "fast_forward"
@@ -71,7 +75,7 @@ class ActionModule(OperationAction):
     def operation_decide(self) -> dict[str, Any]:
         variables = self.variables
         hostvars = variables.values["hostvars"]
-        read = variables.values["ansible_play_batch"]
+        read = [name for name in variables.values["ansible_play_batch"] if name not in self._excluded]
         hosts = {name: plain(hostvars[name]["__nova_finalize_host"]) for name in read}
         real = [name for name, host in hosts.items() if host["real"]]
         fleet = plain(hostvars[real[0]]["nova_host_fleet"]) if real else {}
@@ -112,4 +116,6 @@ class ActionModule(OperationAction):
         else:
             meant = set(groups["all"]) - {*groups.get("undercloud", ()), *groups.get("Undercloud", ())}
         roles = {*_COMPUTE_GROUPS, *(host["journal"]["role"] for host in hosts.values())} - {"all"}
-        return sorted({*meant, *(name for role in roles for name in groups.get(role, ()))} - hosts.keys())
+        return sorted(
+            {*meant, *(name for role in roles for name in groups.get(role, ()))} - {*hosts, *self._excluded}
+        )

@@ -13,6 +13,7 @@ from ..module_utils._plan.workflows import WORKFLOWS
 from ..module_utils._secrets import mask
 from ..plugin_utils._run import progress, report, schedule, status
 from ..plugin_utils._run.action import OperationAction
+from ..plugin_utils._run.exclusion import excluded_hosts
 from ..plugin_utils._run.parsing import parse_task_file
 from ..plugin_utils._run.state import Run
 from ..plugin_utils._run.supplied import missing_groups
@@ -76,6 +77,17 @@ class ActionModule(OperationAction):
         run = Run.current()
         return self._told(report.write_report(run, progress.outcome(run), run.halted))
 
+    def operation_excluded(self) -> dict[str, Any]:
+        from ..plugin_utils._run.planning import blacklist
+
+        try:
+            names = blacklist(self.variables)
+        except UpstepError as error:
+            # The hosts' state must be readable when the templates are not.
+            Display().warning(f"DeploymentServerBlacklist is unknown. {mask(str(error))}")
+            names = ()
+        return {"hosts": excluded_hosts(names, self.variables.values["groups"])}
+
     def operation_status_options(self) -> dict[str, Any]:
         last = status.last_report(report.report_path(self.variables))
         return {
@@ -94,6 +106,8 @@ class ActionModule(OperationAction):
         if not asked:
             raise UpstepError("No host matches.", fix="Check the inventory, --limit and upstep_hosts.")
         found = {name: plain(hostvars[name].get("upstep_journal")) or None for name in asked}
+        for name in set(hostvars[asked[0]]["__upstep_excluded"]["hosts"]) & set(asked):
+            found[name] = status.entry_of_excluded(name)
         workflow = str(hostvars[asked[0]]["__upstep_status"]["workflow"])
         path = report.report_path(self.variables)
         settled = status.settled_report(workflow, found, status.last_report(path))

@@ -34,11 +34,8 @@ ARGUMENT_SPEC: dict[str, dict[str, Any]] = {
 }
 
 
-def compile_request(
-    options: Mapping[str, Any], *, placeholders: bool = False, installed: Installed | None = None
-) -> Compilation:
-    """``options`` have been validated against ARGUMENT_SPEC."""
-    source = Source(
+def source_of(options: Mapping[str, Any]) -> Source:
+    return Source(
         templates=tuple(options["templates"]),
         services=tuple(options["services"]),
         environments=tuple(options["environments"]),
@@ -52,6 +49,12 @@ def compile_request(
         map_paths=options["map_paths"],
         config_dir=options["config_dir"],
     )
+
+
+def compile_request(
+    options: Mapping[str, Any], *, placeholders: bool = False, installed: Installed | None = None
+) -> Compilation:
+    """``options`` have been validated against ARGUMENT_SPEC."""
     planning = PlanOptions(
         hosts=options["hosts"],
         external_hosts=options["external_hosts"],
@@ -60,4 +63,6 @@ def compile_request(
         max_step=options["max_step"],
     )
     accept = tuple(options["accept"])
-    return compile_plan(source, planning, accept=accept, placeholders=placeholders, installed=installed)
+    return compile_plan(
+        source_of(options), planning, accept=accept, placeholders=placeholders, installed=installed
+    )

@@ -56,7 +56,8 @@ def test_a_finished_id_never_runs_again_and_a_new_one_does(fleet):
     fleet.run()
     before = fleet.journal("h1")
     fleet.template(upgrade_tasks=[traced("other", 1)])
-    again = fleet.run()
+    assert fleet.fails().says("would pass as already done", "new upstep_id")
+    again = fleet.run(upstep_id="upgrade")
     assert (again.trace, again.states, fleet.journal("h1")) == ([], {"h1": "already-done"}, before)
     assert again.says("under another plan", "changed=0")
     assert fleet.run(upstep_id="second").trace == ["h1:other"]

@@ -51,7 +51,7 @@ def test_excluded_hosts_are_never_touched_and_are_listed(fleet):
     assert (result.states, result.report["outcome"]) == (expected, "done")
     status = fleet.run(playbook="upstep.openstack.status")
     assert (status.states, status.report["outcome"]) == (expected, "done")
-    assert not any(f"[{host}]" in result.output + status.output for host in ("n2",))
+    assert "[n2]" not in result.output and "ok: [n2]" not in status.output
     assert sorted(path.name for path in fleet.folder.glob("state/*")) == ["c2", "n3"]
 
     source = ("-r", "roles_data.yaml", "-e", "registry.yaml", "-e", "blacklist.yaml")

@@ -67,6 +67,7 @@ class Fleet:
 
     def __init__(self, folder, venv=sys.prefix):
         self.folder, self.venv, self.variables = folder, venv, {}
+        self.environment = {}
         self.inventory(nodes=["h1"])
 
     def write(self, name, content):
@@ -133,6 +134,7 @@ class Fleet:
             "PATH": f"{self.venv}/bin{os.pathsep}{os.environ['PATH']}",
             "ANSIBLE_PIPELINING": "true",
             "ANSIBLE_NOCOLOR": "true",
+            **self.environment,
         }
         done = subprocess.run(
             argv,

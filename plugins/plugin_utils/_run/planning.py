@@ -17,16 +17,16 @@ from ...module_utils._plan.workflows import WORKFLOWS
 from ...module_utils._render import writing
 from ...module_utils._render.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
 from ...module_utils._render.playbook import workflow_files
-from ...module_utils._request import ARGUMENT_SPEC, compile_request
+from ...module_utils._request import ARGUMENT_SPEC, compile_request, source_of
 from ...module_utils._secrets import MASK, Secrets
 from ...module_utils._sources.folder.download import Download
+from ...module_utils._sources.tree.site import Site
+from ...module_utils._sources.tree.wrapper import Wrapper
 from .._installed import is_installed
 from .variables import Variables
 
 
-def compile_variables(
-    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
-) -> Compilation:
+def _options(variables: Variables, workflows: Sequence[str]) -> dict[str, Any]:
     readers: dict[str, Callable[[str], Any]] = {"list": variables.items, "dict": variables.mapping}
     given: dict[str, Any] = {
         option: readers.get(spec["type"], variables.get)(f"upstep_{option}")
@@ -38,7 +38,19 @@ def compile_variables(
     checked = ArgumentSpecValidator(ARGUMENT_SPEC).validate({**given, "workflows": list(workflows)})
     if checked.error_messages:
         raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
-    options = checked.validated_parameters
+    return dict(checked.validated_parameters)
+
+
+def blacklist(variables: Variables) -> Sequence[str]:
+    """DeploymentServerBlacklist, for the playbooks that need no plan."""
+    source = source_of(_options(variables, list(WORKFLOWS)))
+    return Wrapper(Site(source)).excluded_hosts() if source.has_templates else ()
+
+
+def compile_variables(
+    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
+) -> Compilation:
+    options = _options(variables, workflows)
     if not any(
         options[name] for name in ("templates", "services", "roles_file", "answers_file", "config_dir")
     ):

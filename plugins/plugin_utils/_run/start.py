@@ -80,6 +80,9 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
     )
     if idle := [role["name"] for role in manifest["roles"] if role["steps"] and not members[role["name"]]]:
         settings.warnings.append(f"The inventory has no hosts for {', '.join(idle)}.")
+    settings.warnings += [
+        finding.message for finding in found if finding.rule == "folder-differs" and not finding.accepted
+    ]
     if count := sum(finding.severity == "warning" and not finding.accepted for finding in found):
         settings.warnings.append(f"The plan has {count} warning(s), which upstep.openstack.plan shows.")
     run.store("settings", asdict(settings))

@@ -48,6 +48,10 @@ def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dic
     }
 
 
+def entry_of_excluded(name: str) -> dict[str, Any]:
+    return {**host_entry(name, "", EXCLUDED, None), "id": "", "updated": 0, "lock": None}
+
+
 def last_report(path: str) -> dict[str, Any]:
     try:
         report = json.loads(Path(path).read_bytes())

@@ -42,7 +42,7 @@ def rendered(body):
     procedure = procedure_of([{**body, "tags": "step1"}])
     if not procedure.steps:
         return None
-    (task,) = yaml.safe_load(StepWriter(procedure, (), None).text(procedure.steps[0]))[0]["block"]
+    (task,) = yaml.safe_load(*StepWriter(procedure, (), None).texts(procedure.steps[0]).values())[0]["block"]
     return {key: item for key, item in task.items() if key not in ("name", "tags")}
 
 

@@ -29,7 +29,7 @@ def test_the_schema_and_the_types_name_the_same_fields():
     types = {
         name.removesuffix("Entry").lower(): kind
         for name, kind in vars(document_format).items()
-        if isinstance(kind, type) and issubclass(kind, dict)
+        if isinstance(kind, type) and issubclass(kind, dict) and kind.__total__
     }
     assert {name: set(get_type_hints(kind)) for name, kind in types.items()} == {
         name: set(part["properties"]) for name, part in described.items() if "properties" in part

@@ -33,8 +33,8 @@ def with_values(role: SourceRole, download: Download) -> SourceRole:
         extra = filler.unused if role.name and not key.startswith("external_") else []
         if differing := [*filler.differing, *extra]:
             detail = (
-                f"{len(filler.differing)} task(s) of the templates are not so in the folder, and "
-                f"{len(extra)} of the folder are not in the templates. The templates' tasks run"
+                f"In {key} of {role.name or 'the named templates'}, {len(filler.differing)} task(s) are "
+                f"otherwise in the folder, and {len(extra)} are only there. Those of the templates run."
             )
             notices.append(Notice("folder-differs", differing[0].origin, key, detail))
     return replace(role, lists=lists, notices=tuple(notices), group_vars={})
