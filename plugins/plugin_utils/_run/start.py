@@ -71,6 +71,7 @@ def start(variables: Variables, *, workflow: str, rendered: str, check_mode: boo
         provided=variables.items("upstep_provided"),
         members=members,
         hosts=hosts,
+        limited="ansible_limit" in variables.values,
         id_is_named=bool(variables.text("upstep_id")),
         config_dir=config_dir,
         excluded=excluded,

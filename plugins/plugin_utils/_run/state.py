@@ -46,6 +46,8 @@ class Settings:
     hosts: dict[str, str]
     """The hosts of this run, in order, with their roles."""
     id_is_named: bool
+    limited: bool
+    """Whether the command has --limit."""
     config_dir: str
     excluded: list[str]
     """In the whole inventory."""

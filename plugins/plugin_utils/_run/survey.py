@@ -45,6 +45,7 @@ def survey(run: Run, host: Host, variables: Variables, execute: Execute) -> dict
         "workflow": run.settings.workflow,
         "id": run.settings.id,
         "state": host.state,
+        "limited": run.settings.limited,
         "ansible_facts": host.journal.facts if host.journal else {},
     }
 
