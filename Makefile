@@ -9,6 +9,7 @@ export CONTAINERS_CONF := $(CURDIR)/lab/containers.conf
 export UV_SYSTEM_CERTS := 1
 
 SCENARIOS := $(filter-out nova,$(patsubst molecule/%/molecule.yml,%,$(wildcard molecule/*/molecule.yml)))
+CORES := oldest newest
 BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
 MAKEFLAGS += --no-print-directory
@@ -61,10 +62,13 @@ test-awx: setup-lab dist ## Run the AWX workflow's jobs in an execution environm
 	lab/awx/build.sh dist/upstep-openstack-*.tar.gz
 	pytest -v --exitfirst tests/awx/test_document.py tests/awx/workflow
 
-test-site: setup-lab setup-pythons ## Update a Train site from its config-download folder (CORE=)
+test-site: setup-lab setup-pythons ## Update a Train site from its config-download folder (CORES=)
 	lab/site/build.sh
 	lab/site/fetch-tripleo.sh
-	pytest -v --exitfirst --durations=0 tests/site $(if $(CORE),-k '$(CORE)')
+	@$(MAKE) --jobs=2 --output-sync $(CORES:%=site-%)
+
+site-%:
+	pytest -v --exitfirst --durations=6 tests/site -k $*
 
 lint: lint-python lint-collection ## Run the linters and the collection's checks
 

@@ -8,12 +8,19 @@ from pathlib import Path
 import pytest
 import yaml
 from support import folders
-from support.containers import LAB, Lab, run
+from support.containers import Lab, containers, run
 from support.cores import CORES, VENVS, program
 
 HERE = Path(__file__).parent
 TRIPLEO = VENVS / "tripleo"
-ROLES = {"Controller": ["site-controller-0"], "Compute": ["site-compute-0", "site-compute-1"]}
+# A host takes minutes, so the two Computes go together.
+SIDE_BY_SIDE = {"upstep_canary": 0, "upstep_batch": {"Compute": 2}}
+HOST_VARIABLES = {
+    "lab_connection": "ssh",
+    "lab_image": "localhost/upstep-site",
+    "lab_podman_args": ["--privileged", "--cgroupns=private", "--volume=/var/lib/containers"],
+    "lab_units": ["openvswitch"],
+}
 
 
 def settings(*, mended):
@@ -35,6 +42,14 @@ class Site:
     lab: Lab
     work: Path
 
+    @property
+    def controller(self):
+        return self.lab.hosts[0]
+
+    @property
+    def computes(self):
+        return self.lab.hosts[1:]
+
     def on_each_host(self, script):
         return {host: self.lab.shell(host, script) for host in self.lab.hosts}
 
@@ -45,12 +60,12 @@ class Site:
         (scripts / "common").mkdir(parents=True, exist_ok=True)
         shutil.copy(TRIPLEO / "templates/common/container-puppet.sh", scripts / "common")
         connections = {"undercloud": {"ansible_python_interpreter": str(program(self.core, "python"))}}
-        for path in (self.work / "inventory").iterdir():
+        for path in self.lab.inventory.glob("lab-*.yml"):
             connections |= yaml.safe_load(path.read_text())["all"]["hosts"]
         return folders.build(
             "train",
             self.work / f"month-{month}",
-            ROLES,
+            {"Controller": [self.controller], "Compute": self.computes},
             overlays=[HERE / "overlay", scripts],
             environments=["environment.yaml"],
             parameters={
@@ -66,7 +81,7 @@ class Site:
         """The finished command, and its report if it got as far as the hosts."""
         report = self.work / "report.json"
         report.unlink(missing_ok=True)
-        given = {"upstep_config_dir": str(folder), "upstep_report": str(report), **variables}
+        given = {"upstep_config_dir": str(folder), "upstep_report": str(report), **SIDE_BY_SIDE, **variables}
         command = [program(self.core, "ansible-playbook"), "-i", folder / folders.INVENTORY]
         env = settings(mended=self.core == "newest" if mended is None else mended)
         done = run(*command, "upstep.openstack.update", "-e", json.dumps(given), env=env, check=False)
@@ -78,11 +93,7 @@ class Site:
 def site(request, tmp_path_factory):
     """Deployed in month 0."""
     work = tmp_path_factory.mktemp(request.param)
-    lab = Lab([host for hosts in ROLES.values() for host in hosts], HERE / "hosts.yml")
-    try:
-        lab.playbook(LAB / "create.yml", variables={"lab_dir": str(work)})
+    with containers(work, count=3, **HOST_VARIABLES) as lab:
         site = Site(request.param, lab, work)
         site.on_each_host("/opt/lab/deploy")
         yield site
-    finally:
-        lab.playbook(LAB / "destroy.yml", variables={"lab_dir": str(work)})

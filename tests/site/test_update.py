@@ -5,7 +5,6 @@ from support.shared import needs_shared
 
 pytestmark = needs_shared
 
-CONTROLLER, CANARY, LAST = "site-controller-0", "site-compute-0", "site-compute-1"
 FAULT, FAILED_STAGE = "/etc/lab-fail-step-3", "common_deploy_steps_tasks step 3"
 A_MONTHS_WORK = ["update 1", "host-prep", *(f"deploy {step}" for step in range(1, 6)), "post-update 1"]
 
@@ -44,8 +43,8 @@ def by_name(report):
     return {host["name"]: host for host in report["hosts"]}
 
 
-def states(report):
-    return [by_name(report)[host]["state"] for host in (CONTROLLER, CANARY, LAST)]
+def states(site, report):
+    return [by_name(report)[host]["state"] for host in site.lab.hosts]
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +61,7 @@ def second_month(site):
 def failed_run(site, first_month):
     for host in site.lab.hosts:
         assert_runs(site, host, 0)
-    site.lab.shell(CANARY, f"touch {FAULT}")
+    site.lab.shell(site.controller, f"touch {FAULT}")
     return site.update(first_month)
 
 
@@ -82,32 +81,28 @@ def test_the_published_tripleo_ansible_is_refused_where_it_would_break_the_host(
 def test_a_puppet_failure_in_a_deploy_step_stops_the_update_there(site, failed_run):
     done, report = failed_run
 
-    assert (report["outcome"], states(report)) == ("failed", ["done", "failed", "untouched"])
+    assert (report["outcome"], states(site, report)) == ("failed", ["failed", "untouched", "untouched"])
     assert done.returncode != 0
-    canary = by_name(report)[CANARY]
-    assert canary["failed_step"] == FAILED_STAGE
-    assert canary["task"] == "Wait for puppet host configuration to finish"
-    assert "common_deploy_steps_tasks.yaml:" in canary["origin"]
-    assert canary["left_stopped"] == ["tripleo_lab_web"]
+    failed = by_name(report)[site.controller]
+    assert failed["failed_step"] == FAILED_STAGE
+    assert failed["task"] == "Wait for puppet host configuration to finish"
+    assert "common_deploy_steps_tasks.yaml:" in failed["origin"]
+    assert failed["left_stopped"] == ["tripleo_lab_web"]
     assert "upstep.openstack.update" in report["resume"]
-    assert_runs(site, CONTROLLER, 1)
-    assert logged(site, CANARY) == ["1 update 1", "1 host-prep", "1 deploy 1", "1 deploy 2"]
-    assert_runs(site, LAST, 0)
-    assert logged(site, LAST) == []
+    assert logged(site, site.controller) == ["1 update 1", "1 host-prep", "1 deploy 1", "1 deploy 2"]
+    for host in site.computes:
+        assert_runs(site, host, 0)
+        assert logged(site, host) == []
 
 
 def test_the_same_command_resumes_at_that_step_and_updates_every_host(site, first_month, failed_run):
-    finished = by_name(failed_run[1])[CANARY]["steps"]
-    site.lab.shell(CANARY, f"rm {FAULT}")
+    finished = by_name(failed_run[1])[site.controller]["steps"]
+    site.lab.shell(site.controller, f"rm {FAULT}")
 
     done, report = site.update(first_month)
 
-    assert (done.returncode, report["outcome"], states(report)) == (
-        0,
-        "done",
-        ["already-done", "done", "done"],
-    )
-    stages = by_name(report)[CANARY]["steps"]
+    assert (done.returncode, report["outcome"], states(site, report)) == (0, "done", ["done"] * 3)
+    stages = by_name(report)[site.controller]["steps"]
     assert stages[: len(finished)] == finished, "a finished stage has new times, so it ran again"
     assert stages[len(finished)]["id"] == FAILED_STAGE
     for host in site.lab.hosts:
@@ -127,9 +122,9 @@ def test_the_second_month_is_refused_under_the_default_id(site, second_month):
 
 
 def test_the_second_month_runs_under_a_new_id(site, second_month):
-    done, report = site.update(second_month, upstep_id="month-2", upstep_canary=0, upstep_batch=2)
+    done, report = site.update(second_month, upstep_id="month-2")
 
-    assert (done.returncode, report["outcome"], states(report)) == (0, "done", ["done"] * 3)
+    assert (done.returncode, report["outcome"], states(site, report)) == (0, "done", ["done"] * 3)
     for host in site.lab.hosts:
         assert_runs(site, host, 2)
         assert logged(site, host) == work_of(1, 2)
