@@ -22,7 +22,7 @@ podman inspect --format '{{.Id}} {{.State.StartedAt}}' lab_web
 podman images --quiet
 rpm -qa
 find /etc /var/lib/upstep /var/lib/config-data /var/lib/container-* /var/lib/tripleo-config /var/log/lab-web \
-  -type f -printf '%p %T@\\n' | sort
+  -type f -printf '%p %T@\\n' 2>/dev/null | sort
 """
 
 
