@@ -1,22 +1,34 @@
-"""Real Compute roles run unedited in a container with systemd that passes for Red Hat's."""
+"""Real roles run unedited in a container with systemd that passes for Red Hat's.
+
+They run on the oldest core, which is the only one that manages such hosts.
+"""
 
 import json
+from contextlib import ExitStack
 
 import pytest
 from support import releases
 from support.containers import containers
+from support.cores import program
+from support.layouts import write
 from support.shared import needs_shared
 
 pytestmark = [needs_shared, pytest.mark.long]
 UNITS = ["snmpd", "openstack-nova-compute", "neutron-openvswitch-agent", "openstack-ceilometer-compute"]
 # Ansible's own yum, dnf and package hand their work to a module of one of the first two names.
-MODULES = ["yum", "dnf", "tripleo_ovs_upgrade"]
+MODULES = ["yum", "dnf", "tripleo_ovs_upgrade", "pacemaker_cluster", "pacemaker_resource"]
 RECORDING_MODULE = """#!/bin/sh
 # WANT_JSON
 { cat "$1"; echo; } >>/srv/modules
 echo '{"changed": false}'
 """
-COMMANDS = ["rpm", "yum", "dnf", "iptables", "ip6tables"]
+COMMANDS = ["rpm", "yum", "dnf", "iptables", "ip6tables", "pcs", "cibadmin", "docker"]
+ROLES = {
+    "container-registry": ["docker"],
+    "tripleo-container-rm": ["main"],
+    "tripleo-container-tag": ["main"],
+    "tripleo-upgrade-hiera": ["set", "remove"],
+}
 FILES = {
     **{f"/usr/bin/{name}": f'#!/bin/sh\necho {name} "$@" >>/srv/commands\n' for name in COMMANDS},
     "/etc/os-release": 'NAME="Red Hat Enterprise Linux"\nID=rhel\nVERSION_ID=8.2\n',
@@ -29,25 +41,28 @@ FILES = {
 
 @pytest.fixture
 def upgrade(tmp_path, monkeypatch):
-    """Runs a release's upgrade, and gives the host's shell and the packages that modules were asked for."""
+    """Runs a role's upgrade, and gives the host's shell and the arguments that modules were called with."""
     (tmp_path / "library").mkdir()
     for name in MODULES:
         (tmp_path / "library" / name).write_text(RECORDING_MODULE)
-    role = tmp_path / "roles/container-registry/tasks"
-    role.mkdir(parents=True)
-    (role / "docker.yml").write_text("- shell: echo container-registry >>/srv/commands")
+    for name, entries in ROLES.items():
+        for entry in entries:
+            write(tmp_path / f"roles/{name}/tasks/{entry}.yml", [{"shell": f"echo {name} >>/srv/commands"}])
     monkeypatch.chdir(tmp_path)
-    with containers(tmp_path, group="Compute", lab_connection="ssh", lab_units=UNITS, lab_files=FILES) as lab:
-        (host,) = lab.hosts
-        lab.shell(host, f"cd /usr/bin; chmod +x {' '.join(COMMANDS)}; rm /etc/debian_version")
+    venv = program("oldest", "ansible-playbook").parents[1]
+    with ExitStack() as labs:
 
-        def upgrade(release, **variables):
-            (playbook,) = releases.render(release, tmp_path, "--role", "Compute", "--workflow", "upgrade")
-            lab.playbook(
-                playbook, variables={"upstep_converge": "none", "upstep_health_settle": 0, **variables}
+        def upgrade(release, role, **variables):
+            lab = labs.enter_context(
+                containers(tmp_path, group=role, lab_connection="ssh", lab_units=UNITS, lab_files=FILES)
             )
-            calls = map(json.loads, lab.shell(host, "cat /srv/modules").splitlines())
-            return (lambda script: lab.shell(host, script)), [call.get("name") for call in calls]
+            (host,) = lab.hosts
+            lab.shell(host, f"cd /usr/bin; chmod +x {' '.join(COMMANDS)}; rm /etc/debian_version")
+            (playbook,) = releases.render(release, tmp_path, "--role", role, "--workflow", "upgrade")
+            variables = {"upstep_converge": "none", "upstep_health_settle": 0, **variables}
+            lab.playbook(playbook, variables=variables, venv=venv)
+            calls = list(map(json.loads, lab.shell(host, "cat /srv/modules").splitlines()))
+            return (lambda script: lab.shell(host, script)), calls
 
         yield upgrade
 
@@ -60,8 +75,8 @@ def stops_and_starts(shell):
 
 
 def test_ocatas_compute_role_runs_to_the_end(upgrade):
-    shell, packages = upgrade("ocata")
-    assert packages == ["rpm-python", "*"]
+    shell, calls = upgrade("ocata", "Compute")
+    assert [call.get("name") for call in calls] == ["rpm-python", "*"]
     assert "rpm -qa" in shell("cat /srv/commands")
     assert "compute = auto" in shell("cat /etc/nova/nova.conf")
     events = stops_and_starts(shell)
@@ -70,10 +85,23 @@ def test_ocatas_compute_role_runs_to_the_end(upgrade):
 
 
 def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
-    shell, packages = upgrade("train", upstep_phases="upgrade")
-    assert packages[0] == "python2-*" and packages[-1] == "*"
+    shell, calls = upgrade("train", "Compute", upstep_phases="upgrade")
+    assert calls[0]["name"] == "python2-*" and calls[-1]["name"] == "*"
     commands = shell("cat /srv/commands").splitlines()
     assert commands[:2] == ["dnf -y distro-sync", "container-registry"]
     assert stops_and_starts(shell) == [("Stopped", "snmpd")]
     steps = json.loads(shell("cat /var/lib/upstep/journal-upgrade.json"))["steps"]
     assert [step["id"] for step in steps] == [f"upgrade_tasks step {number}" for number in range(6)]
+
+
+def test_trains_controller_upgrade_tasks_run_to_the_end(upgrade):
+    names = ("cinder_volume", "haproxy", "mysql", "ovn_dbs", "oslo_messaging_rpc", "redis", "pacemaker")
+    from_the_cloud = {f"{name}_node_names": ["controller.example.com"] for name in names}
+    shell, calls = upgrade(
+        "train", "Controller", upstep_phases="upgrade", pacemaker_node_ips=["192.0.2.1"], **from_the_cloud
+    )
+    cluster = [call["state"] for call in calls if call["_ansible_module_name"] == "pacemaker_cluster"]
+    assert cluster == ["online", "offline", "online"]
+    # Only the node whose hostname is the supplied bootstrap name touches the bundles.
+    assert [call["state"] for call in calls if call.get("resource") == "galera"] == ["disable", "enable"]
+    assert "docker pull images.example.com/cloud/mysql:1" in shell("cat /srv/commands").splitlines()

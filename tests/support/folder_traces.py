@@ -24,6 +24,11 @@ PLAYBOOKS = {
     "external_update": ["external_update_steps"],
     "external_upgrade": ["external_upgrade_steps"],
 }
+# Queens' playbooks try every task of every role at each step, which takes too long with a whole Controller.
+FEW_SERVICES = [
+    f"OS::TripleO::Services::{name}"
+    for name in "Docker GlanceApi HAproxy Keystone MySQL NovaApi Pacemaker RabbitMQ TripleoPackages".split()
+]
 _BUILT_IN = {path.stem for path in Path(ansible.modules.__file__).parent.glob("*.py")} | {"include", "yum"}
 _PLAY_SECTIONS = ("pre_tasks", "tasks", "post_tasks")
 
@@ -39,6 +44,8 @@ def build(release, workflow, folder, **options):
     environments = [f"environments/lifecycle/{command}-prepare.yaml", *releases.environments(release)]
     if release in ("rocky", "train"):
         environments.append("environments/ceph-ansible/ceph-ansible.yaml")
+    if release == "queens" and workflow != "update":
+        options = {"parameters": {"ControllerServices": FEW_SERVICES}, **options}
     return folders.build(
         release, folder, HOSTS, environments=environments, host_variables=variables, **options
     )
@@ -113,7 +120,7 @@ class Comparison:
     tags: str = "all"
 
     def tripleo(self):
-        """Each playbook in a process of its own, as the client runs them, on the oldest core."""
+        """Each playbook in a process of its own, and from within the folder, as the client runs them."""
         folder = self._copy("tripleo")
         for path, content in list(_task_files(folder)):
             loadable = _mapped(
@@ -122,11 +129,13 @@ class Comparison:
             if loadable != content:
                 layouts.write(path, loadable)
         old_plugins = {
-            "ANSIBLE_FILTER_PLUGINS": RECORDER / "filter_plugins",
+            "ANSIBLE_FILTER_PLUGINS": f"{RECORDER}/filter_plugins:{RECORDER}/tripleo_ansible",
             "ANSIBLE_STRATEGY_PLUGINS": RECORDER / "strategy_plugins",
         }
         for name in PLAYBOOKS[self.workflow]:
-            self._run("oldest", folder, folder / f"{name}_playbook.yaml", "--become", env=old_plugins)
+            self._run(
+                "oldest", folder, folder / f"{name}_playbook.yaml", "--become", env=old_plugins, cwd=folder
+            )
         return self._events(folder)
 
     def upstep(self, core="oldest", **variables):
@@ -134,6 +143,8 @@ class Comparison:
         variables = {
             "upstep_config_dir": str(folder),
             "upstep_state_dir": f"{folder.parent}/state/{{{{ inventory_hostname }}}}",
+            "upstep_health_commands": ["true"],
+            "upstep_health_settle": 0,
             **variables,
         }
         self._run(core, folder, f"upstep.openstack.{self.workflow}", "-e", json.dumps(variables))
@@ -143,7 +154,7 @@ class Comparison:
         _install_stand_ins(self.folder, self.work / side)
         return shutil.copytree(self.folder, self.work / side / "folder")
 
-    def _run(self, core, folder, *arguments, env=()):
+    def _run(self, core, folder, *arguments, env=(), cwd=None):
         side = folder.parent
         settings = {
             "TRACE_FOLDER": side,
@@ -151,6 +162,7 @@ class Comparison:
             "ANSIBLE_ROLES_PATH": side / "roles",
             "ANSIBLE_COLLECTIONS_PATH": side,
             "ANSIBLE_CONNECTION_PLUGINS": RECORDER / "connection_plugins",
+            "ANSIBLE_FILTER_PLUGINS": RECORDER / "tripleo_ansible",
             "ANSIBLE_PIPELINING": "true",
             # The order in which the filter `union` gives its items follows the hash seed.
             "PYTHONHASHSEED": "0",
@@ -164,7 +176,7 @@ class Comparison:
         with (side / "output").open("w") as output:
             done = subprocess.run(
                 [*command, *arguments, "--limit", ":".join(EVERYONE), "--tags", self.tags],
-                cwd=side,
+                cwd=cwd or side,
                 env={**os.environ, **settings, **dict(env)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,

@@ -39,12 +39,13 @@ class Recorder(ActionBase):
 
     def run(self, tmp=None, task_vars=None):
         task, host = self._task, task_vars["inventory_hostname"]
-        module, yes = module_of(task), task_vars.get("answers_yes", False)
+        module, yes = module_of(task), is_upsteps(task) or task_vars.get("answers_yes", False)
         if module == "gather_facts" or (module == "setup" and is_upsteps(task)):
-            return answers.facts(host, yes)
+            return answers.facts(host, task_vars.get("answers_yes", False))
         event = {
             "name": task.name,
             "module": module,
+            "upsteps": is_upsteps(task),
             "arguments": task.args,
             "step": self._templar.template(task_vars.get("step")),
             "release": task_vars.get("release"),
@@ -64,9 +65,9 @@ class Recorder(ActionBase):
 
     def _given_to_role(self):
         include = self._task._parent
-        while not hasattr(include, "_role_name"):
+        while include and not hasattr(include, "_role_name"):
             include = include._parent
-        return self._templar.template(dict(include.vars))
+        return self._templar.template(dict(include.vars)) if include else {}
 
 
 def recorded_action(executor, templar):
