@@ -92,7 +92,7 @@ def _install_stand_ins(folder, dest):
             (dest / place / f"{short}.py").touch()
 
     def visit(task):
-        name, arguments, _ = ModuleArgsParser(_current_include(task)).parse(skip_action_validation=True)
+        name, arguments, _ = ModuleArgsParser(_loadable(task)).parse(skip_action_validation=True)
         if name.endswith(("include_role", "import_role")):
             role(arguments.get("name") or arguments["role"], arguments.get("tasks_from", "main"))
         module(name)
@@ -104,8 +104,9 @@ def _install_stand_ins(folder, dest):
             role(name)
 
 
-def _current_include(task):
-    """Core 2.16 has no `include`, which was dynamic in a loop and otherwise static."""
+def _loadable(task):
+    """Core 2.16 has no `warn`, and no `include`, which was dynamic in a loop and otherwise static."""
+    task = {key: value for key, value in task.items() if key != "warn"}
     if "include" not in task:
         return task
     name = "include_tasks" if any(key.startswith("with_") for key in task) else "import_tasks"
@@ -124,7 +125,7 @@ class Comparison:
         folder = self._copy("tripleo")
         for path, content in list(_task_files(folder)):
             loadable = _mapped(
-                content, lambda task: with_pasted_conditions(_current_include(task)), with_pasted_conditions
+                content, lambda task: with_pasted_conditions(_loadable(task)), with_pasted_conditions
             )
             if loadable != content:
                 layouts.write(path, loadable)

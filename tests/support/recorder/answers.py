@@ -26,4 +26,5 @@ def result(yes):
         "stat": {"exists": yes, "islnk": yes, "isdir": yes, "path": "/path"},
         "status": {"ActiveState": "active" if yes else "inactive", "SubState": "running" if yes else "dead"},
         "ansible_job_id": "1",
+        "path": "/path",
     }
