@@ -27,4 +27,7 @@ def result(yes):
         "status": {"ActiveState": "active" if yes else "inactive", "SubState": "running" if yes else "dead"},
         "ansible_job_id": "1",
         "path": "/path",
+        "matched": int(yes),
+        "files": [{"path": "/path"}] if yes else [],
+        "stderr_lines": [],
     }
