@@ -51,7 +51,13 @@ EXPECTED = {
         {"probe": [1], "old filter": [1], "old argument": [2]},
         [("legacy-syntax", "is succeeded"), ("legacy-syntax", "'warn' is dropped")],
     ),
+    "needs_limit": ({"hosts in this stage": [0]}, []),
+    "missing_group": ({"stop": [1], "name the database host": [3], "start": [5]}, []),
 }
+MISJUDGED = [
+    *("pcs_after_cluster_stop", "bad_module_argument", "start_while_masked"),
+    *("dead_rc_check", "delegate_fan_out", "placeholder_in_command"),
+]
 
 
 def severities():
@@ -60,7 +66,16 @@ def severities():
 
 
 def test_no_case_is_left_out():
-    assert severities().keys() == EXPECTED.keys()
+    assert severities().keys() == {*EXPECTED, *MISJUDGED}
+
+
+@pytest.mark.xfail(strict=True, reason="lint has no rule for this kind of fault, or gives a false finding")
+@pytest.mark.parametrize("case", MISJUDGED)
+def test_lint_gives_the_expected_severity(case):
+    findings = upstep_json("plan", "--workflow", "upgrade", "--format", "json", CASES / f"{case}.yaml")[
+        "findings"
+    ]
+    assert [finding["severity"] for finding in findings] == [severities()[case]]
 
 
 @pytest.mark.parametrize("case", EXPECTED)

@@ -61,7 +61,7 @@ def test_a_finished_id_never_runs_again_and_a_new_one_does(fleet):
     assert (again.trace, again.states, fleet.journal("h1")) == ([], {"h1": "already-done"}, before)
     assert again.says("under another plan", "changed=0")
     assert fleet.run(upstep_id="second").trace == ["h1:other"]
-    assert fleet.run().trace == []
+    assert fleet.run(upstep_id="upgrade").trace == []
 
 
 def test_a_half_done_host_refuses_another_plan_or_id_until_told(fleet):

@@ -14,6 +14,9 @@ from ansible_collections.upstep.openstack.plugins.module_utils._render.plan_page
 from ansible_collections.upstep.openstack.plugins.module_utils._render.playbook import workflow_files
 from ansible_collections.upstep.openstack.plugins.module_utils._render.text import plan_text
 from ansible_collections.upstep.openstack.plugins.module_utils._secrets import Secrets, hidden_names
+
+# Now, and not on demand: once another test has started Ansible's collection loader, that fails.
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder import download, values  # noqa: F401
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.secrets import Concealer
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from support.fleet import Fleet, service, traced
