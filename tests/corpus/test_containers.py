@@ -20,7 +20,7 @@ MODULES = ["yum", "dnf", "tripleo_ovs_upgrade", "pacemaker_cluster", "pacemaker_
 RECORDING_MODULE = """#!/bin/sh
 # WANT_JSON
 { cat "$1"; echo; } >>/srv/modules
-echo '{"changed": false}'
+echo '{"changed": false, "rc": 0}'
 """
 COMMANDS = ["rpm", "yum", "dnf", "iptables", "ip6tables", "pcs", "cibadmin", "docker"]
 ROLES = {
@@ -86,7 +86,9 @@ def test_ocatas_compute_role_runs_to_the_end(upgrade):
 
 def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     shell, calls = upgrade("train", "Compute", upstep_phases="upgrade")
-    assert calls[0]["name"] == "python2-*" and calls[-1]["name"] == "*"
+    # The stream comes from the lifecycle file.
+    assert [call["name"] for call in calls[:2]] == ["@container-tools:2.0/common", "python2-*"]
+    assert calls[-1]["name"] == "*"
     commands = shell("cat /srv/commands").splitlines()
     assert commands[:2] == ["dnf -y distro-sync", "container-registry"]
     assert stops_and_starts(shell) == [("Stopped", "snmpd")]
