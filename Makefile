@@ -15,7 +15,7 @@ BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 MAKEFLAGS += --no-print-directory
 
 .PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site
-.PHONY: lint lint-python lint-collection pytest molecule bench dist lock
+.PHONY: lint lint-python lint-collection pytest molecule bench dist plays lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
@@ -47,11 +47,11 @@ test: ## Set up, then run every gate but the long ones below
 	@$(MAKE) lint-python pytest
 	@$(MAKE) --jobs=2 --output-sync molecule lint-collection
 
-test-long: setup-tests ## Run the tests under tests/ that are marked long
-	pytest -n 2 --maxschedchunk=1 -m long -rA
+test-long: setup-tests ## Run the tests that are marked long, but for the faults
+	pytest -n 2 --maxschedchunk=1 -m long -rA --ignore=tests/faults
 
-test-faults: setup-tests ## Inject every kind of fault into a rolling upgrade
-	UPSTEP_FAULTS=all molecule test -s faults
+test-faults: setup-tests ## Inject every kind of fault, in batches and in a window, on both cores
+	pytest -n 3 --maxschedchunk=1 tests/faults
 
 test-nova: setup-lab ## Upgrade a real nova under load
 	lab/nova/build.sh
@@ -95,6 +95,9 @@ dist: setup ## Build the Galaxy tarball and the wheel in dist/
 	rm -f dist/upstep-*
 	ansible-galaxy collection build --output-path dist
 	python -m build --wheel --no-isolation --outdir dist
+
+plays: setup ## Write the collection's plays from their one source
+	python scripts/write-plays.py
 
 lock: setup ## Bring requirements.lock into line with pyproject.toml
 	.venvs/uv/bin/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \

@@ -23,10 +23,13 @@ class Cost:
     output: str
 
 
-def run(command: Sequence[object]) -> Cost:
+def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
     with tempfile.TemporaryFile("w+") as log:
         words = [str(word) for word in command]
-        with subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process:
+        variables = {**os.environ, **(environment or {})}
+        with subprocess.Popen(
+            words, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+        ) as process:
             _, status, usage = os.wait4(process.pid, 0)
         log.seek(0)
         output = log.read()

@@ -1,6 +1,6 @@
-"""The price of safety: Upstep's own tasks on a host, and how a run grows with its fleet.
+"""The price of safety: Upstep's own tasks on a host, and the processor time that a host costs.
 
-Usage: python benchmarks/rolling.py [--batch SIZE]
+Usage: python benchmarks/rolling.py [--large HOSTS]
 
 Exits 1 if a target is missed. The first part needs the containers of `make setup-lab`.
 """
@@ -18,10 +18,11 @@ from pathlib import Path
 from _measure import ANSIBLE_PLAYBOOK, judge, run
 from support.containers import containers
 from support.fleet import Fleet, service, traced
+from support.released import COMMIT, released_collection
 
 UNITS = ["one", "two", "three"]
 STEPS = (0, 1, 3, 5)
-SMALL, LARGE = 20, 200
+SMALL = 100
 
 
 def own_tasks(folder: Path) -> tuple[str, float, float]:
@@ -41,28 +42,43 @@ def own_tasks(folder: Path) -> tuple[str, float, float]:
     return label, len(reaching), 15 + len(STEPS) + 2 * len(UNITS)
 
 
-def seconds_per_host(folder: Path, hosts: int, batch: str) -> float:
+def seconds_per_host(folder: Path, hosts: int, *, released: bool = False) -> float:
+    """In batches of 1, which is the default and the costliest."""
     fleet = Fleet(folder)
     fleet.inventory(nodes=[f"host-{number}" for number in range(hosts)])
     fleet.template(upgrade_tasks=[traced("stop", 1), traced("start", 3)])
-    extra = json.dumps({**fleet.variables, "upstep_batch": batch})
-    cost = run([ANSIBLE_PLAYBOOK, "-i", folder / "inventory.yml", "upstep.openstack.upgrade", "-e", extra])
+    environment = released_collection(folder / "released") if released else {}
+    options = ["-i", folder / "inventory.yml", "-e", json.dumps(fleet.variables)]
+    cost = run([ANSIBLE_PLAYBOOK, "upstep.openstack.upgrade", *options], environment)
     if cost.output.count('"msg": "TRACE') != 2 * hosts:
         sys.exit(f"Not every task ran:\n{cost.output[-2000:]}")
-    print(f"  {hosts} local hosts in batches of {batch}: {cost.seconds / hosts:.2f} s a host", flush=True)
+    if fleet.journal("host-0")["version"] == 1 and not released:
+        sys.exit("The wrong copy of the collection ran.")
+    print(
+        f"  {COMMIT if released else 'now'}, {hosts} local hosts: {cost.seconds / hosts:.2f} s a host, "
+        f"{len(cost.output.splitlines()) / hosts:.0f} lines a host",
+        flush=True,
+    )
     return cost.seconds / hosts
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--batch", default="1", help="upstep_batch; Upstep's default is the costliest")
-    batch = parser.parse_args().batch
+    parser.add_argument("--large", type=int, default=1000, help="the size of the large fleet")
+    size = parser.parse_args().large
     os.environ["ANSIBLE_PIPELINING"] = "true"
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        tasks = own_tasks(Path(folder))
-        small, large = (seconds_per_host(Path(folder, str(count)), count, batch) for count in (SMALL, LARGE))
-    return judge([tasks, (f"processor time a host, {LARGE} hosts against {SMALL}", large / small, 1.5)])
+    with tempfile.TemporaryDirectory() as name:
+        os.chdir(folder := Path(name))
+        tasks = own_tasks(folder)
+        before = seconds_per_host(folder / "before", SMALL, released=True)
+        small, large = seconds_per_host(folder / "small", SMALL), seconds_per_host(folder / "large", size)
+    return judge(
+        [
+            tasks,
+            (f"processor time a host, against {COMMIT}", small / before, 0.5),
+            (f"processor time a host, {size} hosts against {SMALL}", large / small, 1.3),
+        ]
+    )
 
 
 if __name__ == "__main__":

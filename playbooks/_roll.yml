@@ -1,31 +1,18 @@
 ---
-# The last plays of every workflow.
-- name: Lockstep roles
-  hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'lockstep') }}"
-  serial: "{{ lookup('upstep.openstack.schedule', 'serial', 'lockstep') }}"
+# Written by `make plays`, from plugins/module_utils/_emit/plays.py.
+
+# Runs once for each batch, window or lockstep step, with the hosts that the schedule admits.
+- name: Roll
+  hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'roll') }}"
   strategy: linear
   gather_facts: false
-  vars:
-    __upstep_wave: lockstep
   tasks:
-    - name: Lockstep roles
+    - name: Roll
       ansible.builtin.import_role:
         name: upstep.openstack._roll
-        tasks_from: batch
+        tasks_from: roll
 
-- name: Rolling roles
-  hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'rolling') }}"
-  serial: "{{ lookup('upstep.openstack.schedule', 'serial', 'rolling') }}"
-  strategy: linear
-  gather_facts: false
-  vars:
-    __upstep_wave: rolling
-  tasks:
-    - name: Rolling roles
-      ansible.builtin.import_role:
-        name: upstep.openstack._roll
-        tasks_from: batch
-
+# Of the hosts that did not finish, whatever has ended the run.
 - name: Release the locks
   hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'release') }}"
   strategy: linear
@@ -36,6 +23,7 @@
         name: upstep.openstack._roll
         tasks_from: release
 
+# Write the report, say what is left down and how to resume, and set the exit status.
 - name: Summary
   hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'summary') }}"
   strategy: linear

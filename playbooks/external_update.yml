@@ -1,8 +1,5 @@
 ---
 - name: External update
-  ansible.builtin.import_playbook: _begin.yml
+  ansible.builtin.import_playbook: _run.yml
   vars:
     __upstep_workflow: external_update
-
-- name: Roll
-  ansible.builtin.import_playbook: _roll.yml

@@ -1,8 +1,5 @@
 ---
 - name: External upgrade
-  ansible.builtin.import_playbook: _begin.yml
+  ansible.builtin.import_playbook: _run.yml
   vars:
     __upstep_workflow: external_upgrade
-
-- name: Roll
-  ansible.builtin.import_playbook: _roll.yml

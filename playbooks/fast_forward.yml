@@ -1,8 +1,5 @@
 ---
 - name: Fast-forward upgrade
-  ansible.builtin.import_playbook: _begin.yml
+  ansible.builtin.import_playbook: _run.yml
   vars:
     __upstep_workflow: fast_forward
-
-- name: Roll
-  ansible.builtin.import_playbook: _roll.yml

@@ -5,12 +5,6 @@
   ignore_unreachable: true
   tags: [always]
   tasks:
-    - name: Choose the workflow
-      upstep.openstack.run_control:
-        operation: status_options
-      run_once: true
-      register: __upstep_status
-
     - name: Leave out the excluded hosts
       ansible.builtin.import_role:
         name: upstep.openstack._roll
@@ -20,7 +14,7 @@
       ansible.builtin.import_role:
         name: upstep.openstack.journal
       vars:
-        journal_workflow: "{{ __upstep_status.workflow }}"
+        journal_workflow: "{{ __upstep_scope.workflow }}"
 
 - name: Settle the report
   hosts: localhost:all

@@ -1,8 +1,5 @@
 ---
 - name: Minor update
-  ansible.builtin.import_playbook: _begin.yml
+  ansible.builtin.import_playbook: _run.yml
   vars:
     __upstep_workflow: update
-
-- name: Roll
-  ansible.builtin.import_playbook: _roll.yml

@@ -2,83 +2,65 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..plugin_utils._run.action import OperationAction
-from ..plugin_utils._run.checkpoint import Checkpoint
-from ..plugin_utils._run.failure import describe_failure, fails_the_batch
-from ..plugin_utils._run.remote import DEFAULT_STATE_DIR, Remote
-from ..plugin_utils._run.state import Run
-from ..plugin_utils._run.status import host_status
-from ..plugin_utils._run.survey import survey
+from ..module_utils._rollout.host.checkpoint import Checkpoint
+from ..module_utils._rollout.host.failure import describe_failure
+from ..module_utils._rollout.host.lock import who
+from ..module_utils._rollout.host.remote import Remote
+from ..module_utils._rollout.options import DEFAULT_STATE_DIR
+from ..module_utils._rollout.preflight.survey import survey
+from ..module_utils._rollout.status import host_status
+from ..module_utils._rollout.variables import plain
+from ..plugin_utils._ansible.action import OperationAction
+from ..plugin_utils._ansible.controller import current_run
 
 
 class ActionModule(OperationAction):
-    def _execute(self, argv: list[str], stdin: str) -> Mapping[str, Any]:
-        if self._is_pipelining_enabled("new"):
-            # Standard input reaches the host as it is, so no Python need start there.
-            return dict(self._low_level_execute_command(shlex.join(argv), in_data=stdin.encode()))
-        task = self._task
-        saved = task.no_log, task.check_mode
-        # A journal may hold secrets, which the module would send to syslog. Under --check we only read.
-        task.no_log, task.check_mode = True, False
-        try:
-            result = self._execute_module(
-                module_name="ansible.builtin.command",
-                module_args={"argv": argv, "stdin": stdin, "expand_argument_vars": False},
-                task_vars=self.variables.values,
-            )
-        finally:
-            task.no_log, task.check_mode = saved
-        return dict(result)
-
     @contextmanager
-    def _checkpoint(self, name: str = "") -> Iterator[Checkpoint]:
-        run = Run.current()
-        host = run.host(name or self.variables.host)
+    def _checkpoint(self) -> Iterator[Checkpoint]:
+        run = current_run()
+        host = run.host(self.variables.host)
         try:
-            yield Checkpoint(run, host, self.variables, Remote(self._execute, host.state_dir))
+            yield Checkpoint(run, host, self.variables, self.execute)
         finally:
             run.save(host)
 
+    def _remote(self) -> Remote:
+        return Remote(self.execute, self.variables.text("upstep_state_dir", DEFAULT_STATE_DIR))
+
     def operation_status(self, workflow: str, id: str = "") -> dict[str, Any]:
-        remote = Remote(self._execute, self.variables.text("upstep_state_dir", DEFAULT_STATE_DIR))
-        return {"journal": host_status(self.variables.host, remote, workflow=workflow, run_id=id)}
+        return {"journal": host_status(self.variables.host, self._remote(), workflow=workflow, run_id=id)}
 
-    def operation_survey(self) -> dict[str, Any]:
-        with self._checkpoint() as point:
-            return survey(point.run, point.host, self.variables, self._execute)
+    def operation_stop(self) -> dict[str, Any]:
+        request = f"A stop was asked for by {who(self.variables)}."
+        return {
+            "changed": not self.variables.values["ansible_check_mode"] and self._remote().ask_to_stop(request)
+        }
 
-    def operation_unfit(self) -> None:
+    def operation_survey(self, failed: bool = False) -> dict[str, Any]:
         with self._checkpoint() as point:
-            failure = describe_failure(self.variables.values)
-            point.host.failed_its_batch = fails_the_batch(self.variables.values)
-            if failure["task"]:
+            if not failed:
+                return survey(point.run, point.host, self.variables, self.controller, self.execute)
+            if (failure := plain(describe_failure(self.variables.values)))["task"]:
                 point.host.problems.append(f"'{failure['task']}' failed: {failure['message']}")
+            return {}
 
     def operation_lock(self) -> None:
         with self._checkpoint() as point:
             point.lock()
 
-    def operation_done(self, wave: str, stage: str) -> None:
+    def operation_record(self, stage: str = "") -> dict[str, Any]:
         with self._checkpoint() as point:
-            point.done(wave, stage)
+            point.record(plain(stage))
+            return {"next": point.host.step}
 
-    def operation_failed(self, stage: str) -> dict[str, Any]:
+    def operation_failed(self) -> dict[str, Any]:
         with self._checkpoint() as point:
-            return point.failed(stage)
-
-    def operation_stopped_units(self) -> dict[str, Any]:
-        with self._checkpoint() as point:
-            return {"units": point.stopped_units()}
+            return point.failed()
 
     def operation_release(self) -> None:
         with self._checkpoint() as point:
             point.release()
-
-    def operation_release_unrescued(self, host: str) -> None:
-        with self._checkpoint(host) as point:
-            point.release_unrescued()

@@ -10,8 +10,9 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._errors import UpstepError
 from ..module_utils._nova import commands, database, preflight
 from ..module_utils._nova.verdict import Verdict
+from ..module_utils._rollout.variables import Variables
+from ..plugin_utils._ansible.templating import templater
 from ..plugin_utils._nova_options import check_options
-from ..plugin_utils._run.variables import Variables
 
 _CHECKS: dict[str, Callable[..., Verdict]] = {
     "host": preflight.check_host,
@@ -36,7 +37,7 @@ class ActionModule(ActionBase):
         )
         try:
             if options["check"] == "host":
-                check_options(Variables(self._templar, task_vars or {}))
+                check_options(Variables(task_vars or {}, templater(self._templar)))
             verdict = _CHECKS[options["check"]](**options["facts"])
         except UpstepError as error:
             verdict = Verdict([str(error)])

@@ -1,18 +1,26 @@
-"""The decisions of the finalize playbook, on the controller."""
+"""The decisions of the finalize playbook, on the controller. They end in a run like any other."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from ..module_utils._emit.manifest_format import without_plan
 from ..module_utils._errors import UpstepError
 from ..module_utils._nova import finalize, restarts
 from ..module_utils._nova.host import KINDS
+from ..module_utils._plan.workflows import FINALIZE
+from ..module_utils._rollout.host.journal import Journal
+from ..module_utils._rollout.options import AFTER_HOST, BEFORE_HOST, read_options
+from ..module_utils._rollout.preflight.approval import fix_schedule
+from ..module_utils._rollout.preflight.matching import matching
+from ..module_utils._rollout.preflight.start import common_settings
+from ..module_utils._rollout.preflight.survey import checked
+from ..module_utils._rollout.state import LOCKSTEP, ROLLING, SINGLY, Host, Round, Stage
+from ..module_utils._rollout.variables import plain
+from ..plugin_utils._ansible.action import OperationAction
+from ..plugin_utils._ansible.controller import new_run
 from ..plugin_utils._nova_options import check_options
-from ..plugin_utils._run.action import OperationAction
-from ..plugin_utils._run.failure import describe_failure
-from ..plugin_utils._run.options import read_health, read_pace
-from ..plugin_utils._run.variables import plain
 
 # Every host with nova runs one of these, as a rule, and only they are worth taking out of service.
 _HOOKED = ("api", "compute")
@@ -24,49 +32,42 @@ class ActionModule(OperationAction):
 
     @property
     def _excluded(self) -> list[str]:
-        return list(self.variables.get("__upstep_excluded", {"hosts": []})["hosts"])
+        return list(self.variables.get("__upstep_scope", {"excluded": []})["excluded"])
 
     def operation_options(self) -> dict[str, Any]:
         check_options(self.variables)
         forwarded = self.variables.text("upstep_workflow") == "fast_forward"
-        return {
-            "real": self.variables.flag("upstep_nova"),
-            "workflow": "fast_forward" if forwarded else "upgrade",
-        }
+        return {"workflow": "fast_forward" if forwarded else "upgrade"}
 
-    def operation_survey(self, leftovers: list[str], record: str) -> dict[str, Any]:
+    def operation_real(self) -> dict[str, Any]:
+        drivers = self.variables.items("upstep_drivers", role=self.variables.get("upstep_journal")["role"])
+        return {"real": self.variables.flag("upstep_nova") or "nova" in drivers}
+
+    def operation_survey(self, leftovers: list[str], record: str, real: bool) -> dict[str, Any]:
         variables = self.variables
         journal, host = variables.get("upstep_journal"), variables.get("nova_host_facts")
         stored, *pins = leftovers or [""]
-        role = journal["role"]
         pending = restarts.pending_units(
             stored, host, upgrade_id=journal["id"], pinned=bool(pins), path=record
         )
-        before, after, on_failure = (
-            variables.task_file(f"upstep_{hook}_tasks", role=role)
-            for hook in ("before_host", "after_host", "on_failure")
-        )
-        pace = read_pace(variables, role, workflow="finalize", strategy="rolling")
+        (role,) = without_plan(FINALIZE.name, [journal["role"]])["roles"]
+        hooks = checked(read_options(variables, role, FINALIZE.name)).hooks
         return {
             **{key: host[key] for key in ("kinds", "names", "code")},
             "journal": {key: journal[key] for key in ("state", "id", "role", "lock")},
-            "real": variables.flag("upstep_nova"),
+            "real": real,
             "pins": list(dict.fromkeys(pins)),
             "pending": pending,
             "resumed": bool(stored),
             "record": {"version": restarts.RECORD_VERSION, "id": journal["id"]},
-            "batch": pace.batch,
-            "canary": pace.canary,
-            "on_failure": on_failure,
-            "health": read_health(variables, role),
-            "waves": {
+            "restarts": {
                 kind: {
                     "units": [unit for unit in pending if pending[unit] == kind],
                     "pending_after": {
                         unit: its for unit, its in pending.items() if its in KINDS[index + 1 :]
                     },
-                    "before": before if kind in _HOOKED else "",
-                    "after": after if kind in _HOOKED else "",
+                    "before": hooks.get(BEFORE_HOST, "") if kind in _HOOKED else "",
+                    "after": hooks.get(AFTER_HOST, "") if kind in _HOOKED else "",
                 }
                 for index, kind in enumerate(KINDS)
             },
@@ -75,7 +76,7 @@ class ActionModule(OperationAction):
     def operation_decide(self) -> dict[str, Any]:
         variables = self.variables
         hostvars = variables.values["hostvars"]
-        read = [name for name in variables.values["ansible_play_batch"] if name not in self._excluded]
+        read = [name for name in plain(variables.values["ansible_play_batch"]) if name not in self._excluded]
         hosts = {name: plain(hostvars[name]["__nova_finalize_host"]) for name in read}
         real = [name for name, host in hosts.items() if host["real"]]
         fleet = plain(hostvars[real[0]]["nova_host_fleet"]) if real else {}
@@ -83,39 +84,68 @@ class ActionModule(OperationAction):
             self._unseen(hosts), accept_down=variables.items("upstep_nova_accept_down")
         )
         verdict += finalize.check_journals(
-            hosts, accept_untouched=variables.flag("upstep_nova_accept_untouched")
+            hosts,
+            accept_untouched=variables.flag("upstep_nova_accept_untouched"),
+            take_over=variables.flag("upstep_take_over"),
         )
         if real:
             verdict += finalize.check_records(hosts, fleet)
         if verdict.refusals:
             raise UpstepError("\n".join(["finalize refuses. No host was changed.", *verdict.refusals]))
         upgrade_id = next(iter(finalize.upgrade_ids(hosts)), "upgrade")
-        unpinned = sum(bool(host["pins"]) for host in hosts.values())
-        restarted = sum(len(host["pending"]) for host in hosts.values())
-        done = "would be" if variables.values["ansible_check_mode"] else "is"
-        plan = {
-            "id": upgrade_id,
-            "waves": restarts.waves(hosts),
-            "control": fleet.get("control", ""),
-            # A unit that died in an earlier finalize may be the API itself.
-            "check_api": bool(real) and not any(host["resumed"] for host in hosts.values()),
-            "summary": f"'{upgrade_id}' {done} finalized. "
-            f"Hosts unpinned: {unpinned}. Units restarted: {restarted}.",
-        }
-        return {"plan": plan, "warnings": verdict.warnings}
+        self._begin_run(upgrade_id, hosts, fleet.get("control", ""))
+        # A unit that died in an earlier finalize may be the API itself.
+        check_api = bool(real) and not any(host["resumed"] for host in hosts.values())
+        return {"id": upgrade_id, "check_api": check_api, "warnings": verdict.warnings}
 
-    def operation_failed(self, step: str) -> dict[str, Any]:
-        return {"failure": {"step": step, **describe_failure(self.variables.values), "left_stopped": []}}
+    def _begin_run(self, upgrade_id: str, found: Mapping[str, Any], control: str) -> None:
+        roles = {name: host["journal"]["role"] for name, host in found.items()}
+        run, manifest = new_run(), without_plan(FINALIZE.name, dict.fromkeys(roles.values()))
+        settings = common_settings(self.variables, self.controller, manifest, upgrade_id, roles)
+        # The upgrade's report stays, for status to settle.
+        settings.report = settings.report.removesuffix(".json") + "-finalize.json"
+        unpinned = sum(bool(host["pins"]) for host in found.values())
+        restarted = sum(len(host["pending"]) for host in found.values())
+        settings.warnings.append(f"Hosts to unpin: {unpinned}. Units to restart: {restarted}.")
+        run.store("settings", settings)
+        run.store("manifest", manifest)
+        if control and control not in found:
+            raise UpstepError(
+                f"{control} runs the migrations, and is not in this run.", fix="Add it to upstep_hosts."
+            )
+        for name, role in roles.items():
+            options = read_options(self.variables.of_host(name), run.role(role), FINALIZE.name)
+            stages = list(_stages(found[name], migrates=name == control))
+            journal = Journal(FINALIZE.name, upgrade_id, "", role, ["all"])
+            state = "untouched" if stages else "already-done"
+            run.save(Host(name, role, state, options, journal, stages=stages, pending=list(stages)))
+        fix_schedule(run, run.hosts(), self.controller)
 
     def _unseen(self, hosts: Mapping[str, Any]) -> list[str]:
         """The hosts that --limit, upstep_hosts or a failure has kept from this run."""
         groups = self.variables.values["groups"]
         pattern = ",".join(self.variables.items("upstep_hosts"))
-        if pattern:
-            meant = self.variables.render("{{ query('ansible.builtin.inventory_hostnames', p) }}", p=pattern)
-        else:
-            meant = set(groups["all"]) - {*groups.get("undercloud", ()), *groups.get("Undercloud", ())}
+        undercloud = {*groups.get("undercloud", ()), *groups.get("Undercloud", ())}
+        meant = matching(pattern, self.variables) if pattern else set(groups["all"]) - undercloud
         roles = {*_COMPUTE_GROUPS, *(host["journal"]["role"] for host in hosts.values())} - {"all"}
         return sorted(
             {*meant, *(name for role in roles for name in groups.get(role, ()))} - {*hosts, *self._excluded}
         )
+
+
+def _stages(host: Mapping[str, Any], *, migrates: bool) -> Iterator[Stage]:
+    """The record on the host says what is left, and not the journal: a pin may have come back."""
+    wanted = {"unpin": bool(host["pins"] or host["pending"])}
+    wanted |= {kind: kind in host["pending"].values() for kind in KINDS} | {"migrate": migrates}
+    for position, name in enumerate(wanted):
+        # Whatever the computes' batch is, the other control services must go on serving.
+        style = ROLLING if name == "compute" else SINGLY if name in KINDS else LOCKSTEP
+        if wanted[name]:
+            round_ = Round(f"finalize {name}", style, position)
+            yield Stage(
+                round_.name,
+                FINALIZE.name,
+                round_,
+                "restart" if name in KINDS else name,
+                "upstep.openstack.nova_finalize",
+            )

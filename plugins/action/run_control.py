@@ -2,83 +2,79 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import partial
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ansible.utils.display import Display
 
 from ..module_utils._errors import UpstepError
+from ..module_utils._plan.digest import plan_digest
 from ..module_utils._plan.workflows import WORKFLOWS
+from ..module_utils._rollout import report, status
+from ..module_utils._rollout.preflight.approval import approve
+from ..module_utils._rollout.preflight.exclusion import excluded_hosts
+from ..module_utils._rollout.preflight.start import settings_for
+from ..module_utils._rollout.variables import plain
 from ..module_utils._secrets import mask
-from ..plugin_utils._run import progress, report, schedule, status
-from ..plugin_utils._run.action import OperationAction
-from ..plugin_utils._run.exclusion import excluded_hosts
-from ..plugin_utils._run.parsing import parse_task_file
-from ..plugin_utils._run.state import Run
-from ..plugin_utils._run.supplied import missing_groups
-from ..plugin_utils._run.variables import plain
-
-
-def _say(lines: Iterable[str]) -> None:
-    Display().display("\n".join(lines))
+from ..plugin_utils._ansible.action import OperationAction
+from ..plugin_utils._ansible.controller import current_run, forget_run, new_run
 
 
 class ActionModule(OperationAction):
+    """The compiler is imported late, to keep it out of the workers that Ansible forks for every task."""
+
     _requires_connection = False
 
     def operation_plan(self) -> dict[str, Any]:
-        # The compiler is imported late, to keep it out of the workers that Ansible forks for every task.
-        from ..plugin_utils._run.preview import preview
+        from ..module_utils._views.text import plan_text
+        from ..plugin_utils._planning import compile_variables, rollouts_of
 
-        text, digests = preview(self.variables, self.variables.items("upstep_workflow") or list(WORKFLOWS))
-        _say([text])
-        return {"digests": digests}
+        workflows = self.variables.items("upstep_workflow") or list(WORKFLOWS)
+        compilation = compile_variables(self.variables, workflows, placeholders=True)
+        plan = compilation.plan
+        Display().display(
+            plan_text(plan, compilation.findings, batches=rollouts_of(plan, self.variables, self.controller))
+        )
+        return {"digests": {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows}}
 
-    def operation_start(self, workflow: str = "", rendered: str = "") -> dict[str, Any]:
-        from ..plugin_utils._run.start import start
+    def operation_start(self, workflow: str = "", rendered: str = "") -> None:
+        from ..plugin_utils._planning import folder_of, open_manifest, render_workflow
 
-        check_mode = bool(self.variables.values["ansible_check_mode"])
+        run, variables = new_run(), self.variables
+        folder = Path(plain(rendered) or run.folder / workflow)
         try:
-            run = start(self.variables, workflow=workflow, rendered=rendered, check_mode=check_mode)
+            findings = [] if rendered else render_workflow(variables, workflow, run.folder)
+            manifest = open_manifest(folder)
+            if rendered:
+                manifest["config_dir"] = folder_of(manifest, variables, rendered=folder)
+            settings = settings_for(manifest, findings, variables, self.controller)
         except UpstepError as error:
-            if not check_mode:
-                refusal = report.blank_report(
-                    workflow or rendered.rpartition("/")[2], "refused", mask(str(error))
-                )
-                report.save_report(refusal, report.report_path(self.variables))
+            if not variables.values["ansible_check_mode"]:
+                refusal = report.blank_report(folder.name, "refused", mask(str(error)))
+                report.save_report(refusal, report.report_path(variables))
             raise
+        run.store("settings", replace(settings, folder=str(folder)))
+        run.store("manifest", manifest)
         report.write_report(run, "refused", "Pre-flight did not finish. No host was changed.")
-        return {"groups": missing_groups(run, self.variables.values["groups"])}
 
     def operation_approve(self) -> None:
-        run = Run.current()
+        run = current_run()
         try:
-            schedule.approve(run, self.variables, partial(parse_task_file, self._task, self._loader))
+            approve(run, self.variables, self.controller)
         except UpstepError as error:
             report.write_report(run, "refused", str(error))
             raise
         report.write_report(run, "running")
 
-    def operation_confirm(self) -> None:
-        _say(list(progress.confirm_locks(Run.current(), self.variables.values["ansible_play_batch"])))
-
-    def operation_begin_batch(self, wave: str) -> dict[str, Any]:
-        stages, line = progress.begin_batch(Run.current(), wave, self.variables.values["ansible_play_batch"])
-        _say([line])
-        return {"stages": stages}
-
-    def operation_end_batch(self, wave: str) -> dict[str, Any]:
-        run = Run.current()
-        progress.end_batch(run, wave, self.variables.values["ansible_play_batch"])
-        return {"halted": bool(run.halted)}
-
     def operation_finish(self) -> dict[str, Any]:
-        run = Run.current()
-        return self._told(report.write_report(run, progress.outcome(run), run.halted))
+        run = current_run()
+        forget_run()
+        return _told(report.write_report(run, *run.load("ending")))
 
-    def operation_excluded(self) -> dict[str, Any]:
-        from ..plugin_utils._run.planning import blacklist
+    def operation_scope(self) -> dict[str, Any]:
+        """What the playbooks that have no plan must know: whom to leave alone, and which run was the last."""
+        from ..plugin_utils._planning import blacklist
 
         try:
             names = blacklist(self.variables)
@@ -86,37 +82,29 @@ class ActionModule(OperationAction):
             # The hosts' state must be readable when the templates are not.
             Display().warning(f"DeploymentServerBlacklist is unknown. {mask(str(error))}")
             names = ()
-        return {"hosts": excluded_hosts(names, self.variables.values["groups"])}
-
-    def operation_status_options(self) -> dict[str, Any]:
-        last = status.last_report(report.report_path(self.variables))
+        last = status.last_report(report.report_path(self.variables)).get("workflow", "upgrade")
         return {
-            "workflow": self.variables.choice(
-                "upstep_workflow", tuple(WORKFLOWS), last.get("workflow", "upgrade")
-            )
+            "excluded": excluded_hosts(names, self.variables.values["groups"]),
+            "workflow": self.variables.choice("upstep_workflow", (*WORKFLOWS, "finalize"), last),
         }
 
     def operation_status(self) -> dict[str, Any]:
-        hostvars = self.variables.values["hostvars"]
-        asked = [
-            name
-            for name in self.variables.values["ansible_play_hosts_all"]
-            if "__upstep_status" in hostvars[name]
-        ]
+        values = self.variables.values
+        hostvars = values["hostvars"]
+        asked = [name for name in values["ansible_play_hosts_all"] if "__upstep_scope" in hostvars[name]]
         if not asked:
             raise UpstepError("No host matches.", fix="Check the inventory, --limit and upstep_hosts.")
+        scope = plain(hostvars[asked[0]]["__upstep_scope"])
         found = {name: plain(hostvars[name].get("upstep_journal")) or None for name in asked}
-        for name in set(hostvars[asked[0]]["__upstep_excluded"]["hosts"]) & set(asked):
-            found[name] = status.entry_of_excluded(name)
-        workflow = str(hostvars[asked[0]]["__upstep_status"]["workflow"])
+        found |= {name: status.entry_of_excluded(name) for name in scope["excluded"] if name in found}
         path = report.report_path(self.variables)
-        settled = status.settled_report(workflow, found, status.last_report(path))
-        if not self.variables.values["ansible_check_mode"]:
+        settled = status.settled_report(scope["workflow"], found, status.last_report(path))
+        if not values["ansible_check_mode"]:
             report.save_report(settled, path)
-        return self._told(settled)
+        return _told(settled)
 
-    @staticmethod
-    def _told(written: dict[str, Any]) -> dict[str, Any]:
-        _say(report.summary_lines(written))
-        brief = {key: written[key] for key in ("workflow", "id", "digest", "outcome", "message", "resume")}
-        return {"summary": {**brief, "hosts": report.counts(written)}}
+
+def _told(written: dict[str, Any]) -> dict[str, Any]:
+    Display().display("\n".join(report.summary_lines(written)))
+    brief = {key: written[key] for key in ("workflow", "id", "digest", "outcome", "message", "resume")}
+    return {"summary": {**brief, "hosts": report.counts(written)}}

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 DOCUMENTATION = """
 name: schedule
-short_description: Tell Upstep's own plays which hosts, batches and stages come next
+short_description: Tell Upstep's own plays which hosts and tasks come next
 version_added: 0.1.0
 author: The Upstep maintainers
 description:
   - Internal to the playbooks of this collection, and to those that it renders.
-  - It lets a fixed set of plays run any batches, since Ansible reads a play's C(hosts) and C(serial) only
-    as the play starts.
+  - In a play's C(hosts), it hands the play to Upstep's schedule, which picks the hosts.
 options:
   _terms:
     description: The question, then its arguments.
@@ -20,7 +19,7 @@ options:
 """
 
 EXAMPLES = """
-hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'rolling') }}"
+hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'roll') }}"
 """
 
 RETURN = """
@@ -29,102 +28,97 @@ _raw:
   type: raw
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ansible import context
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._errors import UpstepError
+from ..module_utils._rollout.host import units
+from ..module_utils._rollout.host.stages import OWN_TASKS
+from ..module_utils._rollout.schedule.conductor import Conductor
+from ..module_utils._rollout.state import Run
 from ..module_utils._script import OVERCLOUD, UNDERCLOUD
-from ..plugin_utils._ansible import plays
-from ..plugin_utils._run import exclusion, schedule, units
-from ..plugin_utils._run.state import Run
-from ..plugin_utils._run.tags import Selection
-
-_NOBODY = ["!all"]
-# A limit may leave out either, and the play must run all the same.
-_ANYBODY = ["localhost", "all"]
-_NO_TASKS = str(Path(__file__).parents[2] / "roles/_roll/tasks/nothing.yml")
-
-
-def _only_inspecting() -> bool:
-    return any(context.CLIARGS.get(option) for option in ("syntax", "listtasks", "listtags", "listhosts"))
+from ..plugin_utils._ansible import controller, plays
 
 
 class LookupModule(LookupBase):
     def run(self, terms: list[str], variables: Mapping[str, Any], **options: Any) -> list[Any]:
-        question, *arguments = terms
         try:
-            return [getattr(self, f"answer_{question}")(variables, *arguments)]
+            return [_answer(terms, variables)]
         except UpstepError as error:
             raise AnsibleError(str(error)) from None
 
-    def answer_hosts(self, variables: Mapping[str, Any], wave: str) -> list[str]:
-        if wave == "start":
-            Selection.current().check()
-            return _ANYBODY
-        if _only_inspecting() or "tags" not in context.CLIARGS:
-            return _NOBODY
-        if not Run.has_begun():
-            raise UpstepError("No host matches.", fix="Check the inventory and --limit.")
-        run = Run.current()
-        self._set_the_scene(run, variables, last=wave == "summary")
-        if wave == "overcloud":
-            others = [name for name in run.settings.limit if name not in run.settings.hosts]
-            members = {name for names in run.settings.members.values() for name in names}
-            return [
-                name for name in others if name in members and OVERCLOUD in run.manifest["setup"]
-            ] or _NOBODY
-        if wave == "preflight":
-            return list(run.settings.hosts)
-        if wave == "release":
-            return [host.name for host in run.hosts() if host.locked] or _NOBODY
-        if wave == "summary":
-            # The run's failure is counted against the first of these.
-            return [host.name for host in run.hosts() if host.state == "failed"] + _ANYBODY
-        return [name for batch in schedule.wave_batches(run, wave) for name in batch] or _NOBODY
 
-    def _set_the_scene(self, run: Run, variables: Mapping[str, Any], *, last: bool) -> None:
-        plays.set_limit(None if last else ":".join(run.settings.limit))
-        if (
-            any(exclusion.GROUP in role["mentioned"] for role in run.manifest["roles"])
-            or run.settings.config_dir
-        ):
-            plays.add_empty_groups([exclusion.GROUP], variables)
-        if run.settings.config_dir and not last:
-            plays.run_from(run.settings.config_dir, self._loader)
+def _answer(terms: Sequence[str], variables: Mapping[str, Any]) -> Any:
+    match list(terms):
+        case ["hosts", play]:
+            return _hosts(play)
+        case ["serial", _]:  # The earliest rendered playbooks ask.
+            return [0]
+        case ["listing", path]:  # A run leaves parsing to pre-flight, which can name what is missing.
+            return path if controller.only_inspecting() else str(OWN_TASKS / "nothing.yml")
+        case ["file", name]:
+            return str(Path(controller.current_run().settings.folder, name))
+        case ["setup"]:
+            run = controller.current_run()
+            own = run.workflow.external and variables["inventory_hostname"] in run.settings.hosts
+            setup = run.manifest["setup"].get(UNDERCLOUD if own else OVERCLOUD)
+            return {"files": [_answer(["file", setup], variables)] if setup else []}
+        case ["turn"]:
+            return controller.current_run().load("turn")
+        case ["checks"]:
+            run = controller.current_run()
+            host = run.host(variables["inventory_hostname"])
+            watched = units.watched(host.journal) if run.workflow.post_list else []
+            stopped, lockstep = units.to_restart(host.journal), host.options.strategy == "lockstep"
+            return {**host.options.health, "units": watched, "stopped": stopped, "lockstep": lockstep}
+    raise UpstepError(f"The lookup schedule does not know {terms}.", fix="Upgrade Upstep, or render again.")
 
-    def answer_setup(self, variables: Mapping[str, Any], audience: str = "") -> str:
-        """The file that loads the config-download folder's variables; empty if there is none."""
-        run = Run.current()
-        name = run.manifest["setup"].get(audience or (UNDERCLOUD if run.workflow.external else OVERCLOUD))
-        return self.answer_file(variables, name) if name else ""
 
-    def answer_file(self, variables: Mapping[str, Any], name: str) -> str:
-        return str(Path(Run.current().settings.folder, name))
+def _hosts(name: str) -> list[str]:
+    if name == "start":
+        controller.selection().check()
+        plays.check_seams()
+        # A limit may leave out either, and the play must run all the same.
+        return ["localhost", "all"]
+    if not controller.only_inspecting():
+        if not controller.has_run():
+            raise UpstepError(
+                "No host matches.", fix="Check the inventory, --limit, --tags and upstep_hosts."
+            )
+        plays.take_over_next_play(partial(direct, name, controller.current_run()))
+    return ["!all"]
 
-    def answer_serial(self, variables: Mapping[str, Any], wave: str) -> list[int]:
-        cut = schedule.wave_batches(Run.current(), wave) if Run.has_begun() else []
-        return [len(batch) for batch in cut] or [1]
 
-    def answer_unrescued(self, variables: Mapping[str, Any]) -> dict[str, list[str]]:
-        hosts = Run.current().hosts()
-        return {"hosts": [host.name for host in hosts if host.locked and host.state == "failed"]}
-
-    def answer_due(self, variables: Mapping[str, Any], wave: str, stage: str) -> dict[str, Any]:
-        return schedule.due(Run.current(), variables, wave, stage)
-
-    def answer_health(self, variables: Mapping[str, Any]) -> dict[str, Any]:
-        run = Run.current()
-        host = run.host(variables["inventory_hostname"])
-        return {
-            **host.health,
-            "units": units.watched(host.journal) if host.journal and run.workflow.post_list else [],
-        }
-
-    def answer_listing(self, variables: Mapping[str, Any], path: str) -> str:
-        """A real run leaves parsing to pre-flight, which can name what provides a missing module."""
-        return path if _only_inspecting() else _NO_TASKS
+def direct(name: str, run: Run, play: plays.Play) -> Sequence[str]:
+    settings = run.settings
+    play.set_limit(None if name == "summary" else ":".join(settings.limit))
+    if name == "summary":
+        # The run's failure is counted against this host.
+        return play.run_anywhere(
+            [host.name for host in sorted(run.hosts(), key=lambda host: host.state != "failed")]
+        )
+    if run.manifest["config_dir"]:
+        play.run_from(settings.config_dir)
+    if name in ("overcloud", "preflight") and settings.groups:
+        play.add_groups(settings.groups)
+    if name == "preflight":
+        return list(settings.hosts)
+    if name == "overcloud":
+        members = {host for hosts in settings.members.values() for host in hosts} - settings.hosts.keys()
+        hosts = [host for host in settings.limit if host in members and OVERCLOUD in run.manifest["setup"]]
+    elif name == "release":
+        play.revive_failed_hosts()
+        hosts = [host.name for host in run.hosts() if host.locked and not play.has_lost(host.name)]
+    else:
+        # The earliest rendered playbooks have several plays here. The first of them does it all.
+        hosts = []
+        if run.load("ending") is None:
+            run.store("ending", Conductor(run, run.load("schedule"), play).conduct())
+    if hosts:
+        play.play(play.title, hosts, hosts)
+    return []

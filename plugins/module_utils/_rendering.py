@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ._checks.finding import Finding
 from ._compiler import Compilation
-from ._render import writing
-from ._render.playbook import workflow_files, workflow_of
+from ._emit import writing
+from ._emit.playbook import workflow_files, workflow_of
 
 # A blank is the fault of the site's environment, not of the templates, and the other workflows are sound.
 _REFUSES_ITS_WORKFLOW_ONLY = "blank-endpoint"

@@ -19,11 +19,11 @@ options:
   id:
     description: The run whose state to tell.
     type: str
-  wave:
-    description: The play to which the host's batch belongs.
-    type: str
+  failed:
+    description: A check of pre-flight has failed.
+    type: bool
   stage:
-    description: The stage that has finished or failed.
+    description: The stage that has finished.
     type: str
 """
 

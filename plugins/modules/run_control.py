@@ -19,9 +19,6 @@ options:
   rendered:
     description: The folder of a rendered workflow, in place of O(workflow).
     type: str
-  wave:
-    description: The play to which a batch belongs.
-    type: str
 """
 
 EXAMPLES = r"""

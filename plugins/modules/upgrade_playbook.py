@@ -70,11 +70,11 @@ findings:
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._emit.writing import LEDGER, Change
 from ..module_utils._module import TemplateModule
-from ..module_utils._render.document import plan_document
-from ..module_utils._render.writing import LEDGER, Change
 from ..module_utils._rendering import render
 from ..module_utils._request import compile_request
+from ..module_utils._views.document import plan_document
 
 
 def difference(dest: Path, change: Change) -> dict[str, str]:

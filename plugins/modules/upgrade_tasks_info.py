@@ -60,9 +60,9 @@ findings:
 from typing import Any
 
 from ..module_utils._module import TemplateModule
-from ..module_utils._render.document import plan_document
 from ..module_utils._request import compile_request
 from ..module_utils._secrets import mask
+from ..module_utils._views.document import plan_document
 
 
 def read_plan(options: dict[str, Any]) -> dict[str, Any]:

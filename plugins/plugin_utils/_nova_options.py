@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..module_utils._errors import UpstepError
-from ._run.variables import Variables
+from ..module_utils._rollout.variables import Variables
 
 _FLAGS = (
     "accept_gap",

@@ -81,4 +81,4 @@ def test_findings_and_batches_open_with_scripts_turned_off(visit, html):
     page.locator("#findings summary", has_text="stop-without-start").click()
     expect(page.locator(".finding:visible", has_text="worker-unit")).to_contain_text("worker.yaml:")
     page.locator("summary", has_text="Batches").click()
-    expect(page.locator("li:visible")).to_have_text(["h1", "h2"])
+    expect(page.locator("li:visible")).to_have_text(["h1 (canary)", "h2"])

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._render.report_page import report_page
+from ansible_collections.upstep.openstack.plugins.module_utils._views.report_page import report_page
 from playwright.sync_api import expect
 from support.reports import START, fleet_report, host, report
 

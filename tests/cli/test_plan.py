@@ -95,7 +95,7 @@ def test_an_inventory_with_a_vault_is_read_with_ansible_s_password_file(tmp_path
         (tmp_path / name).write_text(text)
     Fleet(tmp_path).command(["ansible-vault", "encrypt", "group_vars/all.yml"])
     done = upstep("plan", write_service(tmp_path, [at(1, "work")]), "-i", "hosts", cwd=tmp_path)
-    assert "batch 1: a\n  batch 2: b, c\n" in done.stdout, done.stderr
+    assert "batch 1: a (canary)\n  batch 2: b, c\n" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize(

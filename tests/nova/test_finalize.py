@@ -75,7 +75,10 @@ def test_the_pin_goes_once_every_host_is_upgraded(lab):
 
     lab.shell(first, "touch /srv/broken-openstack-nova-api")
     failed = finalize(lab)
-    assert failed.returncode != 0 and "run finalize again" in failed.stdout, failed.stdout
+    assert failed.returncode != 0 and "failed in 'finalize api'" in failed.stdout, failed.stdout
+    assert [
+        lab.shell(host, "ls /var/lib/upstep | grep -c -e lock -e journal-finalize") for host in lab.hosts
+    ] == ["1", "1"]
     order = ["nova-conductor", "openstack-nova-scheduler", "openstack-nova-api", "tripleo_nova_compute"]
     everything = [(unit, host) for unit in order for host in lab.hosts]
     assert starts(lab) == everything[:4]

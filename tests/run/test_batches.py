@@ -19,28 +19,31 @@ def test_a_canary_goes_first_and_each_batch_ends_before_the_next(fleet):
     assert [path.name for path in fleet.state("h1").iterdir()] == ["journal-upgrade.json"]
 
 
-def test_the_failure_budget_is_over_the_whole_run(fleet):
-    fleet.inventory(nodes=["h1", "h2", "h3", "h4"])
-    fleet.template(upgrade_tasks=TWO_STEPS)
-    result = fleet.fails(upstep_max_failures="1", fail_at=["h1:stop", "h3:start"])
+def test_the_failure_budget_is_over_the_whole_run(rehearsal):
+    rehearsal.inventory(nodes=["h1", "h2", "h3", "h4"])
+    rehearsal.template(upgrade_tasks=TWO_STEPS)
+    result = rehearsal.fails(upstep_max_failures="1", fail_at=["h1:stop", "h3:start"])
     assert result.states == {"h1": "failed", "h2": "done", "h3": "failed", "h4": "untouched"}
     assert result.trace == ["h1:stop", "h2:stop", "h2:start", "h3:stop", "h3:start"]
 
 
-def test_a_failure_within_the_budget_still_fails_the_run(fleet):
-    fleet.inventory(nodes=["h1", "h2"])
-    fleet.template(upgrade_tasks=TWO_STEPS)
-    assert fleet.fails(upstep_max_failures=1, fail_at=["h1:stop"]).states == {"h1": "failed", "h2": "done"}
+def test_a_failure_within_the_budget_still_fails_the_run(rehearsal):
+    rehearsal.inventory(nodes=["h1", "h2"])
+    rehearsal.template(upgrade_tasks=TWO_STEPS)
+    assert rehearsal.fails(upstep_max_failures=1, fail_at=["h1:stop"]).states == {
+        "h1": "failed",
+        "h2": "done",
+    }
 
 
-def test_batch_tasks_then_lockstep_roles_then_rolling_ones(fleet):
-    fleet.inventory(Compute=["c1", "c2"], Controller=["k1", "k2"])
-    fleet.roles(
+def test_batch_tasks_then_lockstep_roles_then_rolling_ones(rehearsal):
+    rehearsal.inventory(Compute=["c1", "c2"], Controller=["k1", "k2"])
+    rehearsal.roles(
         Compute={"upgrade_tasks": TWO_STEPS},
         Controller={"upgrade_batch_tasks": [traced("early", 1)], "upgrade_tasks": TWO_STEPS},
     )
-    result = fleet.run(upstep_batch={"Compute": 2}, upstep_canary="0")
-    assert result.batches == [["k1"], ["k2"], ["k1", "k2"], ["c1", "c2"]]
+    result = rehearsal.run(upstep_batch={"Compute": 2}, upstep_canary="0")
+    assert result.batches == [["k1"], ["k2"], ["k1", "k2"], ["k1", "k2"], ["c1", "c2"]]
     assert [event[0] + event[2:] for event in result.trace] == [
         *("k:early", "k:early", "k:stop", "k:stop", "k:start", "k:start"),
         *("c:stop", "c:stop", "c:start", "c:start"),
@@ -62,33 +65,35 @@ def test_a_lockstep_failure_halts_its_peers_whatever_the_budget_and_they_resume_
     )
 
 
-def test_a_minor_update_rolls_even_the_control_plane(fleet):
-    fleet.inventory(Controller=["k1", "k2"])
-    fleet.roles(Controller={"update_tasks": [traced("update", 2)], "post_update_tasks": [traced("post", 1)]})
-    result = fleet.run(playbook="upstep.openstack.update")
+def test_a_minor_update_rolls_even_the_control_plane(rehearsal):
+    rehearsal.inventory(Controller=["k1", "k2"])
+    rehearsal.roles(
+        Controller={"update_tasks": [traced("update", 2)], "post_update_tasks": [traced("post", 1)]}
+    )
+    result = rehearsal.run(playbook="upstep.openstack.update")
     assert result.trace == ["k1:update", "k1:post", "k2:update", "k2:post"]
 
 
-def test_fast_forward_goes_release_by_release_with_late_steps_on_the_bootstrap_node(fleet):
-    fleet.inventory(Controller=["k2", "k1"])
+def test_fast_forward_goes_release_by_release_with_late_steps_on_the_bootstrap_node(rehearsal):
+    rehearsal.inventory(Controller=["k2", "k1"])
     early = traced("early", when=["step|int == 1", "release == 'pike'"])
     late = traced("late", when=["step|int == 8", "release != 'queens'"])
-    fleet.roles(Controller={"fast_forward_upgrade_tasks": [early, late]})
-    trace = fleet.run(playbook="upstep.openstack.fast_forward").trace
+    rehearsal.roles(Controller={"fast_forward_upgrade_tasks": [early, late]})
+    trace = rehearsal.run(playbook="upstep.openstack.fast_forward").trace
     assert (trace[0], sorted(trace[1:3]), trace[3:]) == ("k1:late", ["k1:early", "k2:early"], ["k1:late"])
 
 
-def test_external_tasks_run_on_the_undercloud_only(fleet):
-    fleet.inventory(Controller=["k1"], Undercloud=["director"])
-    fleet.roles(Controller={"external_upgrade_tasks": [traced("outside", 1)]})
-    assert fleet.run(playbook="upstep.openstack.external_upgrade").trace == ["director:outside"]
+def test_external_tasks_run_on_the_undercloud_only(rehearsal):
+    rehearsal.inventory(Controller=["k1"], Undercloud=["director"])
+    rehearsal.roles(Controller={"external_upgrade_tasks": [traced("outside", 1)]})
+    assert rehearsal.run(playbook="upstep.openstack.external_upgrade").trace == ["director:outside"]
 
 
-def test_a_limit_picks_the_hosts(fleet):
-    fleet.inventory(nodes=["h1", "h2"])
-    fleet.template(upgrade_tasks=TWO_STEPS)
-    assert fleet.run("--limit", "h2").trace == ["h2:stop", "h2:start"]
-    assert not fleet.state("h1").exists()
+def test_a_limit_picks_the_hosts(rehearsal):
+    rehearsal.inventory(nodes=["h1", "h2"])
+    rehearsal.template(upgrade_tasks=TWO_STEPS)
+    assert rehearsal.run("--limit", "h2").trace == ["h2:stop", "h2:start"]
+    assert not rehearsal.state("h1").exists()
 
 
 @pytest.mark.parametrize(

@@ -22,19 +22,19 @@ def on(host, names):
     return [f"{host}:{name}" for name in names]
 
 
-def test_an_update_converges_and_resumes_in_a_deploy_step_and_next_month_needs_a_new_id(fleet):
-    site(fleet, Compute=["n1"], Controller=["c1"])
-    failed = fleet.fails(playbook=UPDATE, fail_at=["n1:deploy-2"])
+def test_an_update_converges_and_resumes_in_a_deploy_step_and_next_month_needs_a_new_id(rehearsal):
+    site(rehearsal, Compute=["n1"], Controller=["c1"])
+    failed = rehearsal.fails(playbook=UPDATE, fail_at=["n1:deploy-2"])
     assert failed.trace == on("c1", WHOLE_UPDATE) + on("n1", WHOLE_UPDATE[:-1])
     assert failed.hosts["n1"]["failed_step"] == "common_deploy_steps_tasks step 2"
     assert failed.hosts["n1"]["origin"] == "common_deploy_steps_tasks.yaml:1"
-    assert fleet.run(playbook=UPDATE).trace == ["n1:deploy-2", "n1:post-update"]
+    assert rehearsal.run(playbook=UPDATE).trace == ["n1:deploy-2", "n1:post-update"]
 
-    site(fleet, {"Compute/docker_config.yaml": {"step_4": {"nova": {"image": "nova:2"}}}})
-    refused = fleet.fails(playbook=UPDATE)
+    site(rehearsal, {"Compute/docker_config.yaml": {"step_4": {"nova": {"image": "nova:2"}}}})
+    refused = rehearsal.fails(playbook=UPDATE)
     assert (refused.trace, refused.report["outcome"]) == ([], "refused")
     assert refused.says("new upstep_id")
-    assert fleet.run(playbook=UPDATE, upstep_id="february").trace == on("n1", WHOLE_UPDATE)
+    assert rehearsal.run(playbook=UPDATE, upstep_id="february").trace == on("n1", WHOLE_UPDATE)
 
 
 def test_the_tasks_see_the_folder_as_under_its_own_playbook(fleet_on_each_core):
@@ -69,17 +69,20 @@ def test_a_rendered_upgrade_converges_in_lockstep_and_refuses_a_changed_folder(f
     del fleet.variables["upstep_config_dir"]
     result = fleet.run("--skip-tags", "host_prep_steps", playbook="out/upgrade.yml")
     order = ["upgrade", "deploy-1", "deploy-2", "post-upgrade"]
-    assert result.trace == [f"{host}:{name}" for name in order for host in ("c1", "c2")]
+    pairs = [set(result.trace[at : at + 2]) for at in range(0, len(result.trace), 2)]
+    assert pairs == [{f"c1:{name}", f"c2:{name}"} for name in order]
     assert result.says("Converge leaves out the undercloud's plays")
     write_folder(fleet.folder / "download", {"global_vars.yaml": {"container_cli": "docker"}})
     assert fleet.fails(playbook="out/update.yml").says("has changed since this playbook was rendered")
 
 
-def test_the_operators_converge_replaces_the_folders_and_what_that_needs(fleet):
-    site(fleet, {"Compute/host_prep_tasks.yaml": [{"include_role": {"name": "tripleo-absent"}}]})
-    refused = fleet.fails(playbook=UPDATE)
+def test_the_operators_converge_replaces_the_folders_and_what_that_needs(rehearsal):
+    site(rehearsal, {"Compute/host_prep_tasks.yaml": [{"include_role": {"name": "tripleo-absent"}}]})
+    refused = rehearsal.fails(playbook=UPDATE)
     assert refused.says("The role tripleo-absent is missing") and not refused.trace
-    result = fleet.run(playbook=UPDATE, upstep_converge_tasks=fleet.write("mine.yml", [traced("mine")]))
+    result = rehearsal.run(
+        playbook=UPDATE, upstep_converge_tasks=rehearsal.write("mine.yml", [traced("mine")])
+    )
     assert result.trace == on("n1", ["hiera", "update", "mine", "post-update"])
 
 

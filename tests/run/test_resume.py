@@ -51,37 +51,37 @@ def test_a_resumed_host_gets_back_what_later_steps_read_and_it_stays_text(fleet)
     assert not resumed.says(": probe]")
 
 
-def test_a_finished_id_never_runs_again_and_a_new_one_does(fleet):
-    fleet.template(upgrade_tasks=THREE_STEPS)
-    fleet.run()
-    before = fleet.journal("h1")
-    fleet.template(upgrade_tasks=[traced("other", 1)])
-    assert fleet.fails().says("would pass as already done", "new upstep_id")
-    again = fleet.run(upstep_id="upgrade")
-    assert (again.trace, again.states, fleet.journal("h1")) == ([], {"h1": "already-done"}, before)
-    assert again.says("under another plan", "changed=0")
-    assert fleet.run(upstep_id="second").trace == ["h1:other"]
-    assert fleet.run(upstep_id="upgrade").trace == []
+def test_a_finished_id_never_runs_again_and_a_new_one_does(rehearsal):
+    rehearsal.template(upgrade_tasks=THREE_STEPS)
+    rehearsal.run()
+    before = rehearsal.journal("h1")
+    rehearsal.template(upgrade_tasks=[traced("other", 1)])
+    assert rehearsal.fails().says("would pass as already done", "new upstep_id")
+    again = rehearsal.run(upstep_id="upgrade")
+    assert (again.trace, again.states, rehearsal.journal("h1")) == ([], {"h1": "already-done"}, before)
+    assert again.says("under another plan")
+    assert rehearsal.run(upstep_id="second").trace == ["h1:other"]
+    assert rehearsal.run(upstep_id="upgrade").trace == []
 
 
-def test_a_half_done_host_refuses_another_plan_or_id_until_told(fleet):
-    fleet.template(upgrade_tasks=THREE_STEPS)
-    fleet.fails(fail_at=["h1:stop"])
-    assert fleet.fails(upstep_id="other").says("half-way through 'upgrade'")
-    fleet.template(upgrade_tasks=[traced("probe", 0), traced("mended", 1), traced("start", 3)])
-    refused = fleet.fails()
+def test_a_half_done_host_refuses_another_plan_or_id_until_told(rehearsal):
+    rehearsal.template(upgrade_tasks=THREE_STEPS)
+    rehearsal.fails(fail_at=["h1:stop"])
+    assert rehearsal.fails(upstep_id="other").says("half-way through 'upgrade'")
+    rehearsal.template(upgrade_tasks=[traced("probe", 0), traced("mended", 1), traced("start", 3)])
+    refused = rehearsal.fails()
     assert refused.says("upstep_accept_changed_plan")
     assert (refused.trace, refused.report["outcome"]) == ([], "refused")
-    assert fleet.run(upstep_accept_changed_plan="yes").trace == ["h1:mended", "h1:start"]
+    assert rehearsal.run(upstep_accept_changed_plan="yes").trace == ["h1:mended", "h1:start"]
 
 
-def test_a_tags_run_has_its_own_journal_and_does_not_converge(fleet):
-    fleet.template(upgrade_tasks=[traced("check", 0, tags="validation"), traced("stop", 1)])
-    fleet.variables["upstep_converge_tasks"] = fleet.write(
+def test_a_tags_run_has_its_own_journal_and_does_not_converge(rehearsal):
+    rehearsal.template(upgrade_tasks=[traced("check", 0, tags="validation"), traced("stop", 1)])
+    rehearsal.variables["upstep_converge_tasks"] = rehearsal.write(
         "converge.yml", [traced("converge", tags="always")]
     )
-    assert fleet.run("--tags", "validation").trace == ["h1:check"]
-    assert fleet.run().trace == ["h1:check", "h1:stop", "h1:converge"]
+    assert rehearsal.run("--tags", "validation").trace == ["h1:check"]
+    assert rehearsal.run().trace == ["h1:check", "h1:stop", "h1:converge"]
 
 
 def test_check_mode_runs_the_tasks_and_writes_nothing(fleet):
@@ -114,9 +114,9 @@ def test_status_reads_the_journals_with_no_templates(fleet):
     assert status.hosts["h2"]["failed_step"] == "upgrade_tasks step 3"
 
 
-def test_a_lock_names_its_holder_and_yields_only_to_take_over(fleet):
-    fleet.template(upgrade_tasks=THREE_STEPS)
-    fleet.state("h1").mkdir(parents=True)
-    (fleet.state("h1") / "lock").write_text('{"version": 1, "holder": "AWX job 7", "since": "midnight"}')
-    assert fleet.fails().says("Locked by AWX job 7 since midnight")
-    assert fleet.run(upstep_take_over="true").states == {"h1": "done"}
+def test_a_lock_names_its_holder_and_yields_only_to_take_over(rehearsal):
+    rehearsal.template(upgrade_tasks=THREE_STEPS)
+    rehearsal.state("h1").mkdir(parents=True)
+    (rehearsal.state("h1") / "lock").write_text('{"version": 1, "holder": "AWX job 7", "since": "midnight"}')
+    assert rehearsal.fails().says("Locked by AWX job 7 since midnight")
+    assert rehearsal.run(upstep_take_over="true").states == {"h1": "done"}

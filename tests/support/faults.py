@@ -1,4 +1,4 @@
-"""The hosts of the molecule scenario `faults`, and runs of its template that a test can disturb."""
+"""Five hosts in containers, and runs of a template on them that a test can disturb."""
 
 import json
 import os
@@ -8,16 +8,20 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from support.containers import run
+from support.containers import Lab
+from support.cores import program
 from support.fleet import Result
 
-TEMPLATE = Path(__file__).parents[2] / "molecule/faults/widget.yaml"
-HOSTS = [f"upstep-faults-{number}" for number in range(1, 6)]
-BATCHES = [HOSTS[:1], HOSTS[1:3], HOSTS[3:]]
+TEMPLATE = Path(__file__).parents[1] / "faults/widget.yaml"
 STEPS = [f"upgrade_tasks step {number}" for number in range(4)]
-_VARIABLES = {"upstep_services": [str(TEMPLATE)], "upstep_batch": 2, "upstep_health_settle": 2}
+_VARIABLES = {
+    "upstep_services": [str(TEMPLATE)],
+    "upstep_health_settle": 2,
+    "upstep_gather_subset": "!all,!min",
+}
 _LOOK = """
 cat /srv/log | xargs
 cat /srv/state/* 2>/dev/null | xargs
@@ -26,60 +30,87 @@ ls -A /var/lib/upstep | xargs
 """
 
 
-def shell(host, script):
-    return run("podman", "exec", host, "sh", "-ec", script).stdout
+@dataclass
+class Site:
+    """The canary goes first. The victim and its peer follow, in a batch or a window of two."""
 
+    lab: Lab
+    folder: Path
+    core: str
+    mode: str
+    started: list = field(default_factory=list)
 
-def reset(host):
-    shell(
-        host,
-        "rm -rf /srv/faults /srv/state; find /var/lib/upstep -mindepth 1 -delete; "
-        "mkdir /srv/faults /srv/state; : >/srv/log; systemctl reset-failed; systemctl start ssh widgetd",
-    )
+    def __post_init__(self):
+        self.hosts, self.shell = self.lab.hosts, self.lab.shell
+        self.canary, self.victim = self.hosts[:2]
+        # In a window, the fourth may start as soon as the victim's peer has finished.
+        self.later = self.hosts[3:] if self.mode == "batch" else self.hosts[4:]
 
+    def reset(self):
+        for host in self.hosts:
+            self.shell(
+                host,
+                "rm -rf /srv/faults /srv/state; find /var/lib/upstep -mindepth 1 -delete; "
+                "mkdir /srv/faults /srv/state; : >/srv/log; "
+                "systemctl reset-failed; systemctl start ssh widgetd",
+            )
 
-def look(host):
-    """What is really so on a host."""
-    log, files, units, state_folder = shell(host, _LOOK).splitlines()
-    return {
-        "begun": [STEPS[int(number)] for number in log.split()],
-        "left_stopped": [] if units.startswith("active") else ["widgetd"],
-        "state": (files, units, state_folder),
-    }
+    def look(self, host):
+        """What is really so on a host."""
+        log, files, units, state_folder = self.shell(host, f"echo .; {_LOOK}echo .").splitlines()[1:-1]
+        return {
+            "begun": [STEPS[int(number)] for number in log.split()],
+            "left_stopped": [] if units.startswith("active") else ["widgetd"],
+            "state": (files, units, state_folder),
+        }
+
+    def locked(self):
+        return [host for host in self.hosts if "lock" in self.look(host)["state"][2].split()]
+
+    def start(self, playbook="upgrade", *, command=None, folder="run", **variables):
+        extra = json.dumps({**_VARIABLES, f"upstep_{self.mode}": 2, **variables})
+        argv = [
+            "ansible-playbook",
+            "-i",
+            str(self.lab.inventory),
+            f"upstep.openstack.{playbook}",
+            "-e",
+            extra,
+        ]
+        self.started.append(
+            Running(self.folder / folder, shlex.split(command) if command else argv, self.core)
+        )
+        return self.started[-1]
 
 
 def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-
-
-def command(playbook="upgrade", **variables):
-    inventory = Path(os.environ["MOLECULE_EPHEMERAL_DIRECTORY"], "inventory")
-    extra = json.dumps({**_VARIABLES, **variables})
-    return ["ansible-playbook", "-i", str(inventory), f"upstep.openstack.{playbook}", "-e", extra]
+        time.sleep(0.05)
 
 
 class Running:
     """An ansible-playbook in the background, with its output and its report in `folder`."""
 
-    def __init__(self, folder, argv):
+    def __init__(self, folder, argv, core):
         folder.mkdir(exist_ok=True)
         self.log, self.report = folder / "output", folder / "upstep-report.json"
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
-                shlex.split(argv) if isinstance(argv, str) else argv,
+                [program(core, argv[0]), *argv[1:]],
                 cwd=folder,
                 env={**os.environ, "ANSIBLE_PIPELINING": "true", "ANSIBLE_FORCE_COLOR": "false"},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
+                # A shell's background jobs inherit a deafness to Ctrl-C.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
 
     @property
-    def tasks_begun(self):
-        return len(re.findall(r"^TASK \[", self.log.read_text(), re.M))
+    def tasks_ended(self):
+        return len(re.findall(r"^(?:ok|changed|skipping|included): ", self.log.read_text(), re.M))
 
     def kill(self):
         """kill -9 spares the workers, as it would at night. They get the time to end their tasks."""

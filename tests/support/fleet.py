@@ -46,7 +46,7 @@ class Result:
 
     @property
     def batches(self):
-        return [line.split(", ") for line in re.findall(r"^Batch \d+ of .*\): (.*)", self.output, re.M)]
+        return [line.split(", ") for line in re.findall(r"^PLAY \[\d+/\d+ .*\): (.*)\]", self.output, re.M)]
 
     @property
     def hosts(self):

@@ -7,8 +7,8 @@ import jsonschema
 import yaml
 from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-from ansible_collections.upstep.openstack.plugins.module_utils._render.document import plan_document
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
 from support.fleet import service
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -127,7 +127,7 @@ class Stage:
             path = playbook.with_suffix("") / entry["file"]
             layouts.write(path, recording(yaml.load(path.read_text(), _UnsafeAsText), key=step["key"]))
             # The recorder stops no unit, so there is none of this machine's to look at.
-            entry["units"] = []
+            entry["units"], entry["others"] = [], []
         (playbook.with_suffix("") / "run.json").write_text(json.dumps(manifest))
         variables = {
             **self._site_variables(),

@@ -6,14 +6,16 @@ from pathlib import Path
 import pytest
 
 CORE = Path(__file__).parents[2] / "plugins/module_utils"
-GROUND = {"_deployment", "_errors", "_script", "_secrets", "_extraction"}
+GROUND = {"_deployment", "_errors", "_lists", "_script", "_secrets", "_extraction"}
 BELOW = {
     "_hot": set(),
     "_sources": {"_hot"},
     "_plan": set(),
     "_nova": {"_plan"},
     "_checks": {"_plan", "_nova"},
-    "_render": {"_plan", "_checks"},
+    "_emit": {"_plan"},
+    "_views": {"_plan", "_checks", "_emit"},
+    "_rollout": {"_plan", "_checks", "_emit", "_views"},
 }
 
 

@@ -44,7 +44,7 @@ def leaf_tasks(tasks: TaskList) -> Iterator[Lineage]:
 
 def running(procedure: Procedure) -> Iterator[tuple[Step, Occurrence]]:
     """What runs, in order: not the tasks that are kept only for their skipped result."""
-    return ((step, found) for step, found in procedure.occurrences() if False not in found.residue)
+    return ((step, found) for step, found in procedure.occurrences() if False not in found.remaining_when)
 
 
 def is_off(lineage: Lineage) -> bool:

@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._errors import UpstepError
-from .._plan.batches import batches
-from .host import KINDS
 
 RECORD_VERSION = 1
 
@@ -36,25 +34,3 @@ def pending_units(
         return running
     # A unit that died in its restart no longer runs, and only the record knows that it should.
     return {**running, **left} if pinned else left
-
-
-def waves(hosts: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, list[Any]]]:
-    """For each kind that has restarts, a play's `hosts` and `serial`."""
-    planned: dict[str, dict[str, list[Any]]] = {}
-    for kind in KINDS:
-        roles: dict[str, list[str]] = {}
-        for name, host in hosts.items():
-            if kind in host["pending"].values():
-                roles.setdefault(host["journal"]["role"], []).append(name)
-        cut: list[list[str]] = []
-        for names in roles.values():
-            first = hosts[names[0]]
-            # Whatever the computes' batch is, the other control services must go on serving.
-            size, canary = (first["batch"], first["canary"]) if kind == "compute" else (1, 0)
-            cut += batches(names, size=size, canary=canary)
-        if cut:
-            planned[kind] = {
-                "hosts": [name for batch in cut for name in batch],
-                "serial": list(map(len, cut)),
-            }
-    return planned

@@ -12,6 +12,7 @@ from .groups import group_needs
 from .jinja import has_jinja
 from .model import Dialect, Lineage, Omission, Plan, Procedure, Role, Task, TaskList
 from .needs import folder_needs, needs
+from .pins import pins
 from .placement import Rules, place
 from .reading import read_task
 from .repairs import Vocabulary, repaired
@@ -131,7 +132,7 @@ def _procedure(
         uses=tuple(use for use in uses if not use.step.phase),
         needs=needs((*setup, *stages), uses, deployment.folder_files),
         unit_actions=tuple(effects.unit_actions(steps)),
-        pins=tuple(effects.pins(steps)),
+        pins=tuple(pins(steps)),
         stages=stages,
         setup=setup,
         stage_omissions=tuple(around.omissions(stages)),

@@ -132,7 +132,7 @@ def _reduce_clause(clause: str, moment: Moment) -> Clause:
     return clause if left == logic else text_of(left)
 
 
-def residue(when: Iterable[Clause], moment: Moment) -> tuple[Clause, ...] | None:
+def what_remains(when: Iterable[Clause], moment: Moment) -> tuple[Clause, ...] | None:
     """What is left of a ``when`` at that moment, or None if it cannot hold."""
     left = [clause if isinstance(clause, bool) else _reduce_clause(clause, moment) for clause in when]
     return None if False in left else tuple(clause for clause in left if clause is not True)
@@ -149,7 +149,7 @@ def tests_step(clause: Clause) -> bool:
 
 def is_switched_off(clause: Clause) -> bool:
     """False whatever the step and the release, as when a parameter turns a task off."""
-    return residue([clause], Moment()) is None
+    return what_remains([clause], Moment()) is None
 
 
 def terms(when: Iterable[Clause]) -> Iterator[str]:

@@ -1,15 +1,15 @@
-"""What tasks do to systemd units, packages and nova's pins, as far as their text tells."""
+"""The one analysis of what a task does, by its text, to units, packages, containers and clusters."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from .arguments import is_false, is_true
 from .catalogue import PACKAGE_MODULES, ROLE_MODULES, SERVICE_MODULES
 from .jinja import has_jinja
-from .model import Pin, Step, Task, UnitAction
+from .model import Occurrence, Step, Task, UnitAction
 from .reading import flattened
 
 Verb = Literal["stop", "start", "disable", "remove"]
@@ -21,10 +21,44 @@ _VERBS: dict[str, Verb] = {
     "disable": "disable",
     "mask": "disable",
 }
-_WORD = r"(?:\{\{[^{}]*\}\}|[^\s;&|<>()`#])+"
-_SYSTEMCTL = re.compile(rf"(?<![\w-])systemctl((?:[ \t]+{_WORD})+)")
-_SERVICE = re.compile(rf"(?<![\w.-])service[ \t]+({_WORD})[ \t]+(stop|start|restart)\b")
+WORD = r"(?:\{\{[^{}]*\}\}|[^\s;&|<>()`#])+"
+_SYSTEMCTL = re.compile(rf"(?<![\w-])systemctl((?:[ \t]+{WORD})+)")
+_SERVICE = re.compile(rf"(?<![\w.-])service[ \t]+({WORD})[ \t]+(stop|start|restart)\b")
 _UNIT = re.compile(r"(?:\{\{[^{}]*\}\}|[\w@:.*-])+")
+_READING = (
+    *("assert", "debug", "fail", "include_vars", "meta", "pause", "set_fact"),
+    *("find", "getent", "package_facts", "service_facts", "setup", "slurp", "stat"),
+    *("ping", "wait_for", "wait_for_connection", "pacemaker_is_active"),
+)
+_CLUSTER_STATES = {"offline": "stop", "online": "start", "restart": "restart"}
+_RESOURCE_STATES = {"disable": "stop", "enable": "start", "restart": "restart", "delete": "remove"}
+_CONTAINER_STATES = {"stopped": "stop", "started": "start", "absent": "remove"}
+_STATEFUL = {
+    "pacemaker_cluster": ("cluster", _CLUSTER_STATES),
+    "pacemaker_resource": ("resource", _RESOURCE_STATES),
+    **dict.fromkeys(("docker", "docker_container", "podman_container"), ("container", _CONTAINER_STATES)),
+}
+_CLUSTER = "Pacemaker"
+_NAME = r"(?:\{\{[^{}]*\}\}|\w[\w.-]*)"
+_COMMANDS = re.compile(
+    rf"""^[ \t]*(?:pcs\ +cluster\ +(?P<cluster>stop|start)\b
+    | (?:pcs\ +resource\ +(?P<resource>disable|enable|restart)
+        | (?:docker|podman)\ +(?P<container>stop|start|restart))
+    \ +["']?(?P<name>{_NAME}))""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CONTAINER_ROLES = {
+    "tripleo_container_stop": ("stop", "to_stop"),
+    "tripleo_container_rm": ("remove", "to_rm"),
+}
+"""tripleo-ansible's roles, each with the ending of the variable that lists its containers."""
+
+
+class Effect(NamedTuple):
+    verb: str
+    kind: str
+    target: str
+    """May hold Jinja2 that only the run can resolve."""
 
 
 def package_names(task: Task) -> list[str]:
@@ -54,7 +88,7 @@ def _module_actions(task: Task) -> Iterator[tuple[Verb, str]]:
 
 def _command_actions(command: str) -> Iterator[tuple[Verb, str]]:
     for call in _SYSTEMCTL.finditer(command):
-        words = [word.strip("\"'") for word in re.findall(_WORD, call[1])]
+        words = [word.strip("\"'") for word in re.findall(WORD, call[1])]
         word, *units = [word for word in words if not word.startswith("-")] or [""]
         verbs = [_VERBS[word]] if word in _VERBS else []
         if "--now" in words and word in ("enable", "disable", "mask"):
@@ -89,36 +123,52 @@ def _unrolled(task: Task, unit: str) -> list[str]:
     return [name.join(placeholder.split(unit)) for name in names]
 
 
+def _other_effects(task: Task) -> Iterator[Effect]:
+    state = str(task.arguments.get("state"))
+    if task.action in PACKAGE_MODULES:
+        verb = {"absent": "remove", "removed": "remove", "latest": "update"}.get(state, "install")
+        yield from (Effect(verb, "package", name) for name in package_names(task))
+    kind, verbs = _STATEFUL.get(task.action, ("", {}))
+    if state in verbs and not only_reads(task):
+        target = task.arguments.get("resource") or task.arguments.get("name") or _CLUSTER
+        yield from (Effect(verbs[state], kind, name) for name in _unrolled(task, str(target)))
+    for found in _COMMANDS.finditer(task.script):
+        kind = next(kind for kind in ("cluster", "resource", "container") if found[kind])
+        verb = _RESOURCE_STATES.get(found[kind], found[kind])
+        yield from (Effect(verb, kind, name) for name in _unrolled(task, found["name"] or _CLUSTER))
+    role, variables = str(task.arguments.get("name")).replace("-", "_"), task.keywords.get("vars")
+    if task.action in ROLE_MODULES and role in _CONTAINER_ROLES and isinstance(variables, dict):
+        verb, ending = _CONTAINER_ROLES[role]
+        lists = [names for key, names in variables.items() if str(key).endswith(f"containers_{ending}")]
+        yield from (Effect(verb, "container", str(name)) for name in flattened(lists))
+
+
+def only_reads(task: Task) -> bool:
+    checking = task.arguments.get("check_and_fail") or task.arguments.get("check_mode")
+    return task.action in _READING or is_true(checking)
+
+
+def effects(occurrence: Occurrence) -> Iterator[Effect]:
+    if False in occurrence.remaining_when:
+        return
+    yield from _other_effects(occurrence.task)
+    if not is_delegated(occurrence):
+        task = occurrence.task
+        for verb, written in (*_module_actions(task), *_command_actions(task.script)):
+            yield from (
+                Effect(verb, "unit", unit.removesuffix(".service")) for unit in _unrolled(task, written)
+            )
+
+
+def is_delegated(occurrence: Occurrence) -> bool:
+    return any("delegate_to" in owner.keywords for owner in occurrence.chain)
+
+
 def unit_actions(steps: Sequence[Step]) -> Iterator[UnitAction]:
     for step in steps:
-        for occurrence in step.occurrences():
-            task = occurrence.task
-            if False in occurrence.residue or any(
-                "delegate_to" in owner.keywords for owner in occurrence.chain
-            ):
-                continue
-            for verb, written in (*_module_actions(task), *_command_actions(task.script)):
-                for unit in _unrolled(task, written):
-                    yield UnitAction(verb, unit.removesuffix(".service"), occurrence, step)
-
-
-_CRUDINI = re.compile(
-    rf"(?:crudini|openstack-config)\s+--(set|del)\s+({_WORD})\s+upgrade_levels\s+(\w+)(?:[ \t]+({_WORD}))?"
-)
-
-
-def pins(steps: Sequence[Step]) -> Iterator[Pin]:
-    for step in steps:
-        for occurrence in step.occurrences():
-            if False not in occurrence.residue:
-                yield from (Pin(*found, occurrence, step) for found in _pins_of(occurrence.task))
-
-
-def _pins_of(task: Task) -> Iterator[tuple[str, str | None, str]]:
-    arguments = task.arguments
-    if task.action == "ini_file" and arguments.get("section") == "upgrade_levels":
-        value = "" if arguments.get("value") is None else str(arguments["value"])
-        path = str(arguments.get("path") or arguments.get("dest") or "")
-        yield str(arguments.get("option", "")), None if arguments.get("state") == "absent" else value, path
-    for verb, path, option, value in _CRUDINI.findall(task.script):
-        yield option, value.strip("\"'") if verb == "set" else None, path
+        for found in step.occurrences():
+            yield from (
+                UnitAction(verb, target, found, step)
+                for verb, kind, target in effects(found)
+                if kind == "unit"
+            )

@@ -71,7 +71,7 @@ def carried_variables(procedure: Procedure) -> list[str]:
                 # Roles and hooks, which the plan cannot see into, may read any fact. The folder's
                 # hidden ones are whole files of passwords, which it reads again in each step.
                 carried.update(names)
-            if not occurrence.residue and not occurrence.tags:
+            if not occurrence.remaining_when and not occurrence.tags:
                 set_here.update(names)
         set_earlier.update(
             name for occurrence in step.occurrences() for name in variables_set(occurrence.task)
@@ -94,7 +94,7 @@ def secret_tasks(procedure: Procedure) -> set[Task]:
         held = [
             task.arguments,
             task.free_form,
-            occurrence.residue,
+            occurrence.remaining_when,
             *(owner.keywords for owner in occurrence.chain),
         ]
         if hidden_names(held) or (

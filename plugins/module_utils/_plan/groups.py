@@ -62,10 +62,14 @@ def _groups_in(template: str) -> _Groups:
 
 def group_needs(steps: Sequence[Step]) -> Iterator[Need]:
     users: dict[tuple[str, bool], dict[object, Occurrence]] = {}
-    for found in (found for step in steps for found in step.occurrences() if False not in found.residue):
+    for found in (
+        found for step in steps for found in step.occurrences() if False not in found.remaining_when
+    ):
         seen = [_groups_in(mention.text) for mention in all_mentions(found) if "groups" in mention.variables]
         tested = [
-            _groups_in(as_template(clause)) for clause in found.residue if seen and isinstance(clause, str)
+            _groups_in(as_template(clause))
+            for clause in found.remaining_when
+            if seen and isinstance(clause, str)
         ]
         guarded = {name for groups in seen for name in groups.guarded}
         counted = {name for groups in tested for name in groups.read - groups.picked_from}

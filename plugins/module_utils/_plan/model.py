@@ -132,7 +132,7 @@ class Lineage:
 class Occurrence(Lineage):
     """A task, never a block, in one step."""
 
-    residue: tuple[Clause, ...] = ()
+    remaining_when: tuple[Clause, ...] = ()
     """What is left of its own and its inherited conditions in that step."""
 
 
@@ -247,7 +247,8 @@ class Need:
 class UnitAction:
     """What a task does to a systemd unit."""
 
-    verb: Literal["stop", "start", "disable", "remove"]
+    verb: str
+    """stop, start, disable or remove."""
     unit: str
     """May hold Jinja2 that only the run can resolve."""
     occurrence: Occurrence

@@ -34,7 +34,9 @@ def needs(steps: Sequence[Step], uses: Sequence[Use], brought: Collection[str] =
                 parsed.add((kind, name))
     unknowable = _after_unseen_files(steps)
     for use in uses:
-        if not (use.setter or use.guarded or False in use.reader.residue or use.reader.task in unknowable):
+        if not (
+            use.setter or use.guarded or False in use.reader.remaining_when or use.reader.task in unknowable
+        ):
             users.setdefault(("variable", use.variable), {})[use.reader.task] = use.reader
     in_stages = {found.task for step in steps if step.phase for found in step.occurrences()}
     return tuple(
@@ -94,7 +96,7 @@ def _wanted(occurrence: Occurrence) -> Iterator[tuple[str, str, bool]]:
         name = str(task.free_form or task.arguments.get("file") or "").strip()
         if not has_jinja(name):
             yield "file", name, static
-    if False in occurrence.residue:
+    if False in occurrence.remaining_when:
         return
     for found in all_mentions(occurrence):
         for kind, names, builtin in (

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .conditions import HIGHEST_STEP, Moment, is_switched_off, named_steps, residue, tests_step
+from .conditions import HIGHEST_STEP, Moment, is_switched_off, named_steps, tests_step, what_remains
 from .model import Dialect, Lineage, Omission, Placed, Reason, Step, Task, TaskList
 from .workflows import FAST_FORWARD, FAST_FORWARD_POST, FIRST_BOOTSTRAP_STEP, LAST_STEP, SKIP_TAG_LISTS
 
@@ -59,7 +59,9 @@ def place(key: str, tasks: Sequence[Task], rules: Rules, collapsed: Iterable[Omi
     placer = _Placer(key, tasks, rules)
     steps = tuple(step for step in placer.steps() if step.tasks)
     # A task that is switched off stays only so that its result reads as skipped.
-    placed = {found.task for step in steps for found in step.occurrences() if False not in found.residue}
+    placed = {
+        found.task for step in steps for found in step.occurrences() if False not in found.remaining_when
+    }
     omissions = [Omission(leaf, *placer.reason(leaf)) for leaf in placer.leaves if leaf.task not in placed]
     return TaskList(
         key=key,
@@ -111,7 +113,9 @@ class _Placer:
         selected = self.selectors[leaf.task]
         if leaf.task in self.barred or (selected is not None and number not in selected):
             return False
-        return any(residue(leaf.when, Moment(str(number), release)) is not None for release in self.releases)
+        return any(
+            what_remains(leaf.when, Moment(str(number), release)) is not None for release in self.releases
+        )
 
     def _numbers(self) -> list[int]:
         """TripleO's range, and the steps beyond it that a task names."""
@@ -161,7 +165,7 @@ class _Placer:
 
     def _placed(self, task: Task, number: int | None, moment: Moment, off: bool) -> Placed | None:
         live = [clause for clause in task.when if not is_switched_off(clause)]
-        when = residue(live, moment)
+        when = what_remains(live, moment)
         if when is None:
             return None
         if len(live) < len(task.when):
@@ -194,4 +198,4 @@ class _Placer:
 
     def _is_for_another_release(self, leaf: Lineage) -> bool:
         moments = [Moment(str(number)) for number in self.numbers] or [Moment()]
-        return any(residue(leaf.when, moment) is not None for moment in moments)
+        return any(what_remains(leaf.when, moment) is not None for moment in moments)

@@ -18,6 +18,12 @@ _CLUSTERED = re.compile(
 _STORAGE = re.compile(r"ceph_(osd|mon)|swift_storage")
 
 
+def needs_quorum(service: str) -> bool:
+    """Conductors are interchangeable, and hold no vote."""
+    name = service.replace("-", "_")
+    return name == "ceph_mon" or (name != "nova_conductor" and bool(_CLUSTERED.fullmatch(name)))
+
+
 def role_from(source: SourceRole, extraction: Extraction, *, hosts: str) -> Role:
     names = [service.replace("-", "_") for service in source.services]
     return Role(

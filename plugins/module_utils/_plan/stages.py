@@ -9,7 +9,7 @@ from typing import Any
 
 from .._errors import UpstepError
 from .._script import Script, Slot, Stage
-from .conditions import Moment, is_switched_off, residue
+from .conditions import Moment, is_switched_off, what_remains
 from .jinja import has_jinja
 from .model import Lineage, Omission, Placed, Position, Step, Task
 from .placement import RUNNABLE_FAULTS
@@ -81,7 +81,9 @@ class Stages:
                         )
                     ]
                 step = self._step(stage, tasks, phase, place)
-                yield from [step] if any(False not in found.residue for found in step.occurrences()) else ()
+                yield from (
+                    [step] if any(False not in found.remaining_when for found in step.occurrences()) else ()
+                )
 
     def _phase(self, following: Slot | None, past_post: bool) -> tuple[str, Position]:
         workflow = self._workflow
@@ -133,7 +135,10 @@ class Stages:
     def omissions(self, steps: Sequence[Step]) -> Iterator[Omission]:
         """A file is read once for each step, so a task is known by its place."""
         seen = {
-            found.task.origin for step in steps for found in step.occurrences() if False not in found.residue
+            found.task.origin
+            for step in steps
+            for found in step.occurrences()
+            if False not in found.remaining_when
         }
         for leaf in (lineage for task in self.tasks for lineage in task.walk() if not lineage.task.sections):
             if leaf.task.origin not in seen:
@@ -185,7 +190,7 @@ def _section(
 def _placed(task: Task, moment: Moment, off: bool, per_step: bool) -> Placed | None:
     """These tasks count on a skipped task's result replacing the last, so one that registers stays."""
     moment = _moment(task.keywords.get("vars"), moment)
-    when = residue(task.when, moment)
+    when = what_remains(task.when, moment)
     if when is None:
         if per_step and not any(map(is_switched_off, task.when)):
             return None

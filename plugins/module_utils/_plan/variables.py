@@ -58,7 +58,7 @@ def _templates(value: Any) -> Iterator[Mentions]:
 def mentions_before_run(occurrence: Occurrence) -> Iterator[Mentions]:
     """All the Jinja2 that Ansible reads to run the task, its blocks' included."""
     task = occurrence.task
-    yield from _conditions(occurrence.residue)
+    yield from _conditions(occurrence.remaining_when)
     for owner in occurrence.chain:
         yield from _templates(
             [value for key, value in owner.keywords.items() if key not in CONDITION_KEYWORDS]

@@ -58,3 +58,5 @@ WORKFLOWS = {
         Workflow("external_update", "External update", ("external_update_tasks",), external=True),
     )
 }
+FINALIZE = Workflow("finalize", "Finalize", ("finalize",))
+"""It has no task lists and no plan, but is scheduled and journalled like the others."""

@@ -6,9 +6,9 @@ import argparse
 import json
 
 from ...module_utils._errors import Origin, UpstepError
-from ...module_utils._render.comparison import compare
-from ...module_utils._render.comparison_text import comparison_text
-from ...module_utils._render.document_format import PLAN_VERSION, Document
+from ...module_utils._views.comparison import compare
+from ...module_utils._views.comparison_text import comparison_text
+from ...module_utils._views.document_format import PLAN_VERSION, Document
 from .stored import read_stored
 
 DIFF_VERSION = 1

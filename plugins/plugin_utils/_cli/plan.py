@@ -5,17 +5,18 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from ...module_utils._errors import UpstepError
 from ...module_utils._plan.model import Plan
-from ...module_utils._render.document import Rollouts, plan_document
-from ...module_utils._render.plan_page import plan_page
-from ...module_utils._render.text import plan_text
 from ...module_utils._secrets import mask
+from ...module_utils._views.document import Rollouts, plan_document
+from ...module_utils._views.plan_page import plan_page
+from ...module_utils._views.text import plan_text
 from .planning import add_plan_options, compile_from
 
-_RUN_OPTIONS = ("batch", "canary", "strategy")
+_RUN_OPTIONS = ("batch", "window", "canary", "domain", "strategy")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +54,12 @@ def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]
         return lambda plan: None
     # Slow to import, so only on demand. It must come before the checks start Ansible's collection loader,
     # which cannot go on with a package that Python's own loader began.
-    from .._run.rollouts import rollouts
-    from .inventory import read_inventory
+    from .._ansible.controller import AnsibleController
+    from .._ansible.inventory import read_inventory
+    from .._planning import rollouts_of
 
-    return lambda plan: rollouts(plan, read_inventory(args.inventory, limit=args.limit, overrides=overrides))
+    def cut(plan: Plan) -> Rollouts:
+        variables = read_inventory(args.inventory, limit=args.limit, overrides=overrides)
+        return rollouts_of(plan, variables, AnsibleController(str(Path.cwd())))
+
+    return cut

@@ -7,7 +7,7 @@ import argparse
 from ...module_utils._compiler import Compilation, compile_plan
 from ...module_utils._plan.build import PlanOptions
 from ...module_utils._plan.workflows import WORKFLOWS
-from .._installed import is_installed
+from .._ansible.installed import is_installed
 from .options import add_source_options, source_from
 
 _DEFAULTS = PlanOptions()

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from ...module_utils._errors import Origin, UpstepError
-from ...module_utils._render.report_page import Report, report_page
-from .._run.report import REPORT_VERSION
+from ...module_utils._rollout.report import REPORT_VERSION
+from ...module_utils._views.report_page import Report, report_page
 from .stored import read_stored
 
 _FIX = "give the JSON file that a run or the playbook upstep.openstack.status wrote"

@@ -2,18 +2,8 @@
 - name: Look at every host
   become: "{{ __upstep_become }}"
   block:
-    - name: Gather facts
-      ansible.builtin.setup:
-        gather_subset: "{{ upstep_gather_subset | default('all', true) | upstep.openstack.listed }}"
-      tags: [always]
-
-    - name: Load the config-download folder's variables
-      ansible.builtin.include_tasks: "{{ __upstep_file }}"
-      loop: "{{ [lookup('upstep.openstack.schedule', 'setup')] | select | list }}"
-      loop_control:
-        loop_var: __upstep_file
-        label: variables
-      tags: [always]
+    - name: Learn its facts and variables
+      ansible.builtin.import_tasks: facts.yml
 
     - name: Read the journal
       upstep.openstack.host_journal:
@@ -26,15 +16,18 @@
       no_log: true
       tags: [always]
 
-    - name: Check nova
+    - name: Run the drivers' checks
       ansible.builtin.include_role:
-        name: upstep.openstack._nova
-        tasks_from: preflight
-      when: __upstep_survey.nova
+        name: "{{ __upstep_check.role }}"
+        tasks_from: "{{ __upstep_check.file }}"
+      loop: "{{ __upstep_survey.checks }}"
+      loop_control:
+        loop_var: __upstep_check
   rescue:
     - name: Note what is wrong
       upstep.openstack.host_journal:
-        operation: unfit
+        operation: survey
+        failed: true
       tags: [always]
 
 - name: Decide whether to start
@@ -43,14 +36,5 @@
   run_once: true
   tags: [always]
 
-- name: Take the lock
-  upstep.openstack.host_journal:
-    operation: lock
-  become: "{{ __upstep_become }}"
-  tags: [always]
-
-- name: Confirm the locks
-  upstep.openstack.run_control:
-    operation: confirm
-  run_once: true
-  tags: [always]
+- name: Lock
+  ansible.builtin.import_tasks: lock.yml

@@ -2,7 +2,6 @@
 - name: Sum up
   upstep.openstack.run_control:
     operation: finish
-  run_once: true
   register: __upstep_finish
   tags: [always]
 
@@ -11,12 +10,10 @@
     data:
       upstep_summary: "{{ __upstep_finish.summary }}"
     aggregate: false
-  run_once: true
   tags: [always]
 
 - name: Fail unless every host got as far as was asked
   ansible.builtin.fail:
     msg: "{{ __upstep_finish.summary.message or 'Some hosts failed.' }} The summary above says how to resume."
-  run_once: true
   when: __upstep_finish.summary.outcome not in ['done', 'paused']
   tags: [always]

@@ -13,11 +13,16 @@
       vars:
         journal_workflow: "{{ __nova_finalize_options.workflow | default('upgrade') }}"
 
+    - name: See whether there is a real nova
+      upstep.openstack.nova_finalize:
+        operation: real
+      register: __nova_finalize_driver
+
     - name: Find nova
       ansible.builtin.import_role:
         name: upstep.openstack.nova_host
       vars:
-        nova_host_probe: "{{ __nova_finalize_options.real | default(false) }}"
+        nova_host_probe: "{{ __nova_finalize_driver.real | default(false) }}"
 
     - name: Find static pins, and what an earlier finalize has left to do
       ansible.builtin.command:
@@ -36,9 +41,10 @@
         # Lines, since core 2.16 would turn text that is all JSON into a map.
         leftovers: "{{ __nova_finalize_leftovers.stdout_lines }}"
         record: "{{ __nova_finalize_record }}"
+        real: "{{ __nova_finalize_driver.real }}"
       register: __nova_finalize_host
 
-- name: Decide, and remove the pins
+- name: Decide
   become: "{{ __nova_finalize_become }}"
   any_errors_fatal: true
   block:
@@ -46,7 +52,7 @@
       ansible.builtin.include_role:
         name: upstep.openstack.nova_host
         tasks_from: records
-      when: __nova_finalize_options.real
+      when: __nova_finalize_driver.real
 
     - name: Refuse unless every host is upgraded # noqa: run-once[task]
       upstep.openstack.nova_finalize:
@@ -63,30 +69,4 @@
         ansible_connection: local
         ansible_become: false
         ansible_python_interpreter: "{{ ansible_playbook_python }}"
-      when: __nova_finalize_decided.plan.check_api
-
-    - name: Remove the pins of a host that has work left
-      when: __nova_finalize_host.pins | length > 0 or __nova_finalize_host.pending | length > 0
-      block:
-        # First, so that a run that dies after the edit still knows what to restart.
-        - name: Record the units to restart
-          ansible.builtin.import_tasks: record.yml
-          vars:
-            __nova_finalize_pending: "{{ __nova_finalize_host.pending }}"
-
-        - name: Remove the static pin
-          ansible.builtin.include_role:
-            name: upstep.openstack.nova_upgrade_levels
-          vars:
-            nova_upgrade_levels_state: absent
-            nova_upgrade_levels_options:
-              compute:
-            nova_upgrade_levels_paths: "{{ __nova_finalize_host.pins }}"
-          when: __nova_finalize_host.pins | length > 0
-
-    - name: Hand the order of restarts on to the next plays # noqa: run-once[task]
-      ansible.builtin.set_fact:
-        __upstep_finalize: "{{ __nova_finalize_decided.plan }}"
-      run_once: true
-      delegate_to: localhost
-      delegate_facts: true
+      when: __nova_finalize_decided.check_api

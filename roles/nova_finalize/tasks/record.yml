@@ -1,11 +1,4 @@
 ---
-- name: Create the state folder
-  ansible.builtin.file:
-    path: "{{ __nova_finalize_record | dirname }}"
-    state: directory
-    mode: "0700"
-  when: upstep_journal.state == 'untouched'
-
 - name: Record the units that are still to restart
   ansible.builtin.copy:
     dest: "{{ __nova_finalize_record }}"

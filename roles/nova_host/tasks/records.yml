@@ -5,7 +5,7 @@
     __nova_host_grouped: "{{ nova_host_control_groups | select('in', groups) | map('extract', groups) | select | list }}"
     # In a run over some of the hosts, its own conductors would give another answer each time.
     __nova_host_conductors: >-
-      {{ [] if __upstep_survey.limited | default(ansible_limit is defined) or upstep_hosts | default('all', true) != 'all'
+      {{ [] if upstep_run.limited | default(ansible_limit is defined) or upstep_hosts | default('all', true) != 'all'
          else ansible_play_hosts | map('extract', hostvars) | selectattr('nova_host_facts', 'defined')
               | selectattr('nova_host_facts.kinds', 'contains', 'conductor') | map(attribute='inventory_hostname') | list }}
   block:

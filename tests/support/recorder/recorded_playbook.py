@@ -31,7 +31,9 @@ def module_of(task):
 
 def is_upsteps(task):
     path = Path(task.get_path().rpartition(":")[0]).resolve()
-    return any(path.is_relative_to(PROJECT / name) for name in ("roles", "playbooks"))
+    in_project = any(path.is_relative_to(PROJECT / name) for name in ("roles", "playbooks"))
+    # The journal's tasks are in a file that the run writes.
+    return in_project or task.action == "upstep.openstack.host_journal"
 
 
 class Recorder(ActionBase):

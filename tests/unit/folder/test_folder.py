@@ -6,19 +6,19 @@ import string
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._emit.playbook import workflow_files
 from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.digest import plan_digest
-from ansible_collections.upstep.openstack.plugins.module_utils._render.document import plan_document
-from ansible_collections.upstep.openstack.plugins.module_utils._render.plan_page import plan_page
-from ansible_collections.upstep.openstack.plugins.module_utils._render.playbook import workflow_files
-from ansible_collections.upstep.openstack.plugins.module_utils._render.text import plan_text
 from ansible_collections.upstep.openstack.plugins.module_utils._secrets import Secrets, hidden_names
 
 # Now, and not on demand: once another test has started Ansible's collection loader, that fails.
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder import download, values  # noqa: F401
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.secrets import Concealer
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
+from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import plan_page
+from ansible_collections.upstep.openstack.plugins.module_utils._views.text import plan_text
 from support.fleet import Fleet, service, traced
 from support.small_folder import PASSWORD, write_folder
 
@@ -31,7 +31,7 @@ def compiled(folder, changes=None, workflow="update", **source):
 def stages(compilation):
     (procedure,) = compilation.plan.procedures
     return {
-        step.id: [found.task.label for found in step.occurrences() if False not in found.residue]
+        step.id: [found.task.label for found in step.occurrences() if False not in found.remaining_when]
         for step in procedure.stages
     }
 
@@ -80,7 +80,7 @@ def test_a_file_for_one_step_stands_for_the_whole_list(tmp_path):
 def test_a_skipped_deploy_task_still_replaces_its_result(tmp_path):
     changes = {"common_deploy_steps_tasks.yaml": [traced("config", 1, register="outputs"), traced("show")]}
     (procedure,) = compiled(tmp_path, changes).plan.procedures
-    assert [(found.task.label, found.residue) for found in procedure.stages[5].occurrences()] == [
+    assert [(found.task.label, found.remaining_when) for found in procedure.stages[5].occurrences()] == [
         ("config", (False,)),
         ("show", ()),
     ]
@@ -116,7 +116,7 @@ def test_a_fast_forward_prepares_for_each_release_and_keeps_the_playbooks_bootst
     }
     last = compilation.plan.procedures[0].stages[-1]
     assert not last.bootstrap_only
-    assert next(last.occurrences()).residue == ("tripleo_role_name == 'Compute' and chosen|bool",)
+    assert next(last.occurrences()).remaining_when == ("tripleo_role_name == 'Compute' and chosen|bool",)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import random
 
 import pytest
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._render.step_file import StepWriter
+from ansible_collections.upstep.openstack.plugins.module_utils._emit.step_file import StepWriter
 from support.cores import CORES, ask
 from support.plans import procedure_of
 

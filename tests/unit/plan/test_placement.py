@@ -30,7 +30,7 @@ def test_the_steps_of_a_task(keywords, steps):
 
 def test_what_the_step_does_not_decide_stays_on_the_task():
     procedure = procedure_of([debug("task", when="step|int == 1 or (step|int == 2 and mode == 'a')")])
-    assert [found.residue for _, found in procedure.occurrences()] == [(), ("mode == 'a'",)]
+    assert [found.remaining_when for _, found in procedure.occurrences()] == [(), ("mode == 'a'",)]
 
 
 def test_a_block_is_split_by_step_and_keeps_its_rescue_and_always():

@@ -85,7 +85,9 @@ def generated():
     rng = random.Random(SEED)
     tasks = {f"task {number}": generate(rng, f"task {number}") for number in range(TASKS)}
     procedure = procedure_of([body for body, _, _ in tasks.values()])
-    residues = {(found.task.name, step.number): found.residue for step, found in procedure.occurrences()}
+    remainders = {
+        (found.task.name, step.number): found.remaining_when for step, found in procedure.occurrences()
+    }
     moments = [
         (name, step, {**world, "step": str(step)})
         for name, (_, _, pure) in tasks.items()
@@ -96,13 +98,13 @@ def generated():
     answers = ask("oldest", "holds", [(tasks[name][1], variables) for name, _, variables in moments])
     assert all(isinstance(answer, bool) for answer in answers)
     assert 0.1 < sum(answers) / len(answers) < 0.8
-    return tasks, residues, list(zip(moments, answers, strict=True))
+    return tasks, remainders, list(zip(moments, answers, strict=True))
 
 
 @pytest.mark.parametrize("core", CORES)
 def test_a_task_runs_exactly_when_ansible_would_run_it(generated, core):
-    tasks, residues, truths = generated
-    cases = [(residues.get((name, step), [False]), variables) for (name, step, variables), _ in truths]
+    tasks, remainders, truths = generated
+    cases = [(remainders.get((name, step), [False]), variables) for (name, step, variables), _ in truths]
     for ((name, _, variables), truth), case, ours in zip(
         truths, cases, ask(core, "holds", cases), strict=True
     ):
@@ -110,5 +112,7 @@ def test_a_task_runs_exactly_when_ansible_would_run_it(generated, core):
 
 
 def test_a_condition_on_the_step_alone_leaves_nothing_behind(generated):
-    tasks, residues, _ = generated
-    assert {residue for (name, _), residue in residues.items() if name in tasks and tasks[name][2]} == {()}
+    tasks, remainders, _ = generated
+    assert {remainder for (name, _), remainder in remainders.items() if name in tasks and tasks[name][2]} == {
+        ()
+    }

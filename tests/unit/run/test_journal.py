@@ -2,7 +2,7 @@ import json
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
-from ansible_collections.upstep.openstack.plugins.plugin_utils._run.journal import Journal, Unit
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.host.journal import Journal, Unit
 
 # As version 1 is stored. Every later Upstep must read it.
 VERSION_1 = """{
@@ -21,7 +21,23 @@ VERSION_1 = """{
 def test_version_1_opens_whole():
     journal = Journal.parse(VERSION_1, path="journal")
     assert (journal.done, journal.left_stopped) == (["upgrade_tasks step 1"], ["widgetd"])
-    assert json.loads(journal.text()) == json.loads(VERSION_1)
+    old, new = json.loads(VERSION_1), json.loads(journal.text())
+    assert new == {
+        **{key: old[key] for key in old if key != "pin_files"},
+        "version": 2,
+        "notes": {},
+        "before": None,
+        "down": {},
+    }
+    assert Journal.parse(journal.text(), path="journal") == journal
+
+
+def test_version_1_keeps_its_pin_files_and_its_place_among_novas_stages():
+    text = VERSION_1.replace('"pin_files": []', '"pin_files": ["/etc/nova/nova.conf"]')
+    text = text.replace("upgrade_tasks step 1", "drain").replace("upgrade_tasks step 2", "nova health")
+    journal = Journal.parse(text, path="journal")
+    assert (journal.done, journal.stopped_in) == (["nova leave"], "nova verify")
+    assert journal.notes == {"pin_files": ["/etc/nova/nova.conf"]}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +59,7 @@ def test_a_damaged_journal_is_not_taken_for_a_fresh_host(text):
 
 def test_a_newer_journal_is_refused():
     with pytest.raises(UpstepError, match="newer than this Upstep"):
-        Journal.parse(VERSION_1.replace('"version": 1', '"version": 2'), path="journal")
+        Journal.parse(VERSION_1.replace('"version": 1', '"version": 99'), path="journal")
 
 
 def test_downtime_counts_overlapping_outages_once_and_retired_units_not_at_all():

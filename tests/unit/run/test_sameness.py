@@ -1,10 +1,16 @@
 from types import SimpleNamespace
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.plugin_utils._run import sameness
-from ansible_collections.upstep.openstack.plugins.plugin_utils._run.exclusion import excluded_hosts
-from ansible_collections.upstep.openstack.plugins.plugin_utils._run.sameness import OTHER, SAME, SAME_TASKS
-from ansible_collections.upstep.openstack.plugins.plugin_utils._run.state import Host
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight import sameness
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.exclusion import (
+    excluded_hosts,
+)
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.sameness import (
+    OTHER,
+    SAME,
+    SAME_TASKS,
+)
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.state import Host
 
 
 @pytest.mark.parametrize(
@@ -49,7 +55,7 @@ def test_another_plan_never_passes_as_done_under_the_default_id(
         **settings,
     }
     hosts = [Host("n1", "Compute", finished_under=finished_under)]
-    hosts += [Host("n2", "Compute", pending={"rolling": ["begin"]})] * others_pending
+    hosts += [Host("n2", "Compute", pending=["a stage"])] * others_pending
     stale = sameness.stale_hosts(SimpleNamespace(settings=SimpleNamespace(**given)), hosts)
     assert [name for name, _ in stale] == ["n1"] * refused
 

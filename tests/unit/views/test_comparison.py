@@ -1,6 +1,6 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._render.comparison import compare
-from ansible_collections.upstep.openstack.plugins.module_utils._render.comparison_text import comparison_text
+from ansible_collections.upstep.openstack.plugins.module_utils._views.comparison import compare
+from ansible_collections.upstep.openstack.plugins.module_utils._views.comparison_text import comparison_text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.plans_shown import at, document_of, write_service

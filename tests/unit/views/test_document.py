@@ -3,13 +3,13 @@ from typing import get_type_hints
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import RULES
-from ansible_collections.upstep.openstack.plugins.module_utils._render import document_format
-from ansible_collections.upstep.openstack.plugins.module_utils._render.document import (
+from ansible_collections.upstep.openstack.plugins.module_utils._views import document_format
+from ansible_collections.upstep.openstack.plugins.module_utils._views.document import (
     DIFFERENCE_RULES,
     plan_document,
 )
-from ansible_collections.upstep.openstack.plugins.module_utils._render.plan_page import plan_page
-from ansible_collections.upstep.openstack.plugins.module_utils._render.text import plan_text
+from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import plan_page
+from ansible_collections.upstep.openstack.plugins.module_utils._views.text import plan_text
 from support.plans_shown import (
     HIDDEN,
     SCHEMA,

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._render.report_page import (
+from ansible_collections.upstep.openstack.plugins.module_utils._views.report_page import (
     Axis,
     duration,
     report_page,

@@ -1,4 +1,4 @@
-from ansible_collections.upstep.openstack.plugins.module_utils._render.text import plan_text
+from ansible_collections.upstep.openstack.plugins.module_utils._views.text import plan_text
 from support.plans_shown import at, compiled, write_service
 
 

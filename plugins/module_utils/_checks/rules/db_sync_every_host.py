@@ -26,7 +26,7 @@ _ONE_HOST = re.compile(
 
 def _is_guarded(found: Occurrence, procedure: Procedure) -> bool:
     """By its condition, by the facts that its condition reads, or by the script itself."""
-    conditions = list(strings(found.residue))
+    conditions = list(strings(found.remaining_when))
     facts = [
         facts_set(use.setter.task).get(use.variable)
         for use in procedure.uses

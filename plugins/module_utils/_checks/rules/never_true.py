@@ -74,7 +74,7 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 "Give it the step of the tasks that it rescues.",
             )
     for _, found in running(procedure):
-        if len(list(terms(found.residue))) > 1 and _contradicts_itself(found):
+        if len(list(terms(found.remaining_when))) > 1 and _contradicts_itself(found):
             yield _problem(found)
 
 

@@ -26,7 +26,11 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         # The command module has no shell to redirect, unless the command starts one.
         if _APPENDS.search(text) and (task.action != "command" or re.search(r"sh -\w*c|tee ", text)):
             outcome = "appends to a file, and would append again"
-        elif _CREATES.search(text) and not found.residue and not is_true(keyword(found, "ignore_errors")):
+        elif (
+            _CREATES.search(text)
+            and not found.remaining_when
+            and not is_true(keyword(found, "ignore_errors"))
+        ):
             outcome = "creates something, and would fail on finding it"
         else:
             continue

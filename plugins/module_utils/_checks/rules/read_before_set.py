@@ -17,7 +17,8 @@ _INCLUDES = FILE_MODULES | ROLE_MODULES | {"include_vars"}
 def _needs_a_real_result(use: Use) -> bool:
     task = use.reader.task
     return reads_result(
-        strings([use.reader.residue, task.free_form, dict(task.arguments), dict(task.keywords)]), use.variable
+        strings([use.reader.remaining_when, task.free_form, dict(task.arguments), dict(task.keywords)]),
+        use.variable,
     )
 
 
@@ -30,7 +31,7 @@ def _follows_an_include(task: Task, procedure: Procedure) -> bool:
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     skipped = skipped_results(procedure)
     for use in procedure.uses:
-        if not (use.setter and use.setter_step) or use.guarded or False in use.reader.residue:
+        if not (use.setter and use.setter_step) or use.guarded or False in use.reader.remaining_when:
             continue
         name, reader, setter = use.variable, use.reader.task, use.setter.task
         if not use.set_before:
@@ -43,7 +44,7 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 mild=survives or is_dormant(use.reader) or _follows_an_include(reader, procedure),
                 subject=f"{reader.origin} {name}",
             )
-        elif False in use.setter.residue and _needs_a_real_result(use):
+        elif False in use.setter.remaining_when and _needs_a_real_result(use):
             yield Problem(
                 reader.origin,
                 f"{named(reader)} reads the result {name}, but {named(setter)} is switched off.",

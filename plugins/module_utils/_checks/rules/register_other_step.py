@@ -26,7 +26,7 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 stepped.setdefault((tasks.key, lineage.task.keywords["register"]), []).append(lineage.task)
     by_tags = {tasks.key for tasks in procedure.lists if tasks.dialect == "tags"}
     for use in procedure.uses:
-        if not (use.set_before and use.setter and use.setter_step) or False in use.reader.residue:
+        if not (use.set_before and use.setter and use.setter_step) or False in use.reader.remaining_when:
             continue
         name, reader, setter = use.variable, use.reader.task, use.setter.task
         is_result = setter.keywords.get("register") == name

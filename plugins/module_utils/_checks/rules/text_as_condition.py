@@ -58,10 +58,10 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     values = dict(procedure.role.variables)
     for _, found in running(procedure):
         task = found.task
-        seen = dict(values) if found.residue else {}
+        seen = dict(values) if found.remaining_when else {}
         for owner in found.chain:
             seen.update(owner.keywords["vars"] if isinstance(owner.keywords.get("vars"), dict) else {})
-        for owner in found.chain if found.residue else ():
+        for owner in found.chain if found.remaining_when else ():
             for term in terms(owner.when):
                 if fault := _fault(*_subject(term), seen):
                     yield Problem(

@@ -1,0 +1,1 @@
+"""A plan as playbooks, step files and run.json. Private."""

@@ -1,0 +1,96 @@
+"""A workflow as a set of files: its playbook, its step files and its run.json."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from .._plan.flow import secret_tasks
+from .._plan.model import Plan, Procedure
+from .._plan.placement import order_note
+from .._plan.workflows import Workflow
+from .._secrets import mask
+from .manifest import manifest
+from .manifest_format import MANIFEST_FILE
+from .plays import plays
+from .step_file import NOTICE, StepWriter, step_path
+from .writing import File
+from .yaml_text import comment, dump, inert
+
+FINALIZE_PLAYBOOK, FINALIZED = "finalize.yml", "upgrade"
+
+
+def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | None) -> dict[str, File]:
+    """By path. ``values`` are the hidden values by name, or None to leave them to a vault."""
+    writers = step_writers(plan, workflow, values)
+    stored = manifest(plan, workflow, writers)
+    files = {
+        f"{workflow.name}.yml": File(_playbook(plan, workflow)),
+        f"{workflow.name}/steps.yml": File(_listing(plan.of(workflow))),
+        f"{workflow.name}/{MANIFEST_FILE}": File(
+            json.dumps(stored, indent=1) + "\n", private=any(role["secrets"] for role in stored["roles"])
+        ),
+    }
+    for writer in writers:
+        for step in (*writer.procedure.setup, *writer.procedure.stages):
+            for path, text in writer.texts(step).items():
+                files[f"{workflow.name}/{path}"] = File(text, private=writer.holds_secret(step))
+    if workflow.name == FINALIZED and any(pin.value for part in plan.of(workflow) for pin in part.pins):
+        finalize = {"name": "Finalize", "ansible.builtin.import_playbook": "upstep.openstack.finalize"}
+        header = "".join(map(comment, [NOTICE, "", "Lifts nova's pin, once every compute is upgraded."]))
+        files[FINALIZE_PLAYBOOK] = File(f"---\n{header}\n{dump([finalize])}")
+    return files
+
+
+def step_writers(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | None) -> list[StepWriter]:
+    return [StepWriter(procedure, secret_tasks(procedure), values) for procedure in plan.of(workflow)]
+
+
+def workflow_of(path: str) -> str:
+    """The workflow to which a rendered file belongs."""
+    return FINALIZED if path == FINALIZE_PLAYBOOK else path.partition("/")[0].removesuffix(".yml")
+
+
+def _playbook(plan: Plan, workflow: Workflow) -> str:
+    """The collection's own plays, written out so that roles/ and group_vars/ beside them are found."""
+    steps = f"{{{{ lookup('upstep.openstack.schedule', 'listing', '{workflow.name}/steps.yml') }}}}"
+    listing = {
+        "name": "Every step, for --syntax-check and --list-tasks only",
+        "hosts": "!all",
+        "gather_facts": False,
+        "tasks": [{"name": "Parse the step files", "ansible.builtin.import_tasks": steps}],
+    }
+    header = "".join(map(comment, [NOTICE, "", *_outline(workflow, plan.of(workflow))]))
+    own = plays({"__upstep_rendered": f"{{{{ playbook_dir }}}}/{workflow.name}"})
+    return f"---\n{header}\n{own}\n{dump([listing])}"
+
+
+def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[str]:
+    yield f"{workflow.title}. {workflow.name}/steps.yml lists the step files in order."
+    for procedure in procedures:
+        yield ""
+        yield f"{procedure.role.name}: hosts {procedure.role.hosts}, {procedure.strategy} by default"
+        for step in procedure.stages:
+            yield f"  {step.id}: {sum(1 for _ in step.occurrences())} task(s)"
+        yield from (f"  {note}" for note in map(order_note, procedure.lists) if note)
+        for need in procedure.needs:
+            yield mask(f"  needs the {need.kind} {need.name}") + (
+                f", from {need.provider}" if need.provider else ""
+            )
+
+
+def _listing(procedures: Sequence[Procedure]) -> str:
+    imports = [
+        {"name": inert(f"{part.role.name}: {step.id}"), "ansible.builtin.import_tasks": step_path(part, step)}
+        for part in procedures
+        for step in part.stages
+    ]
+    left_out = [
+        mask(f"{part.role.name}, {key}: '{task.label}' ({task.origin.portable}): {omission.detail}")
+        for part in procedures
+        for key, omission in part.omissions()
+        for task in [omission.lineage.task]
+    ]
+    footer = "\n" + "".join(map(comment, ["These tasks do not run:", *left_out])) if left_out else ""
+    return f"---\n{comment(NOTICE)}{dump(imports)}{footer}"

@@ -1,1 +1,0 @@
-"""A plan as playbooks, text, JSON and HTML. Private."""

@@ -1,0 +1,77 @@
+"""A driver is a role that knows one kind of cluster. The engine knows only the names of its task files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from .._emit.manifest_format import RoleEntry
+from .._errors import Origin, UpstepError
+from .controller import Controller
+from .variables import Variables
+
+OWN_ROLES = Path(__file__).parents[3] / "roles"
+ENTRY_POINTS = ("preflight", "prefetch", "ready", "leave", "prepare", "verify", "rejoin")
+_SUFFIX = "_driver"
+
+
+@dataclass(frozen=True)
+class Driver:
+    name: str
+    role: str
+    folder: Path
+
+    def has(self, entry_point: str) -> bool:
+        return any(
+            (self.folder / "tasks" / f"{entry_point}.{ending}").is_file() for ending in ("yml", "yaml")
+        )
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Its driver.yml: the `services` and the `switch` that call for it, and its `variables`."""
+        return _facts(self.folder / "driver.yml")
+
+
+@cache
+def _facts(path: Path) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(path.read_bytes()) or {}) if path.is_file() else {}
+    except (yaml.YAMLError, ValueError, TypeError):
+        raise UpstepError(
+            "It is not a YAML map.", origin=Origin(str(path)), fix="Mend or remove it."
+        ) from None
+
+
+@cache
+def own_drivers() -> dict[str, Driver]:
+    folders = sorted(OWN_ROLES.glob(f"*{_SUFFIX}"))
+    drivers = (
+        Driver(path.name.removesuffix(_SUFFIX), f"upstep.openstack.{path.name}", path) for path in folders
+    )
+    return {driver.name: driver for driver in drivers}
+
+
+def drivers_for(role: RoleEntry, variables: Variables, controller: Controller) -> Iterator[Driver]:
+    own = own_drivers()
+    called_for = [
+        name for name, driver in own.items() if {*driver.facts.get("services", ())} & {*role["services"]}
+    ]
+    switched_on = [name for name, driver in own.items() if variables.flag(driver.facts.get("switch", ""))]
+    given = variables.get("upstep_drivers", role=role["name"]) is not None
+    chosen = variables.items("upstep_drivers", role=role["name"]) if given else called_for
+    for name in dict.fromkeys([*chosen, *switched_on]):
+        if name in own:
+            yield own[name]
+        elif name != "none":
+            folder = controller.role_folder(name)
+            if folder is None or not any(map(Driver(name, name, folder).has, ENTRY_POINTS)):
+                raise UpstepError(
+                    f"upstep_drivers has '{name}', which is no role with a task file such as leave.yml.",
+                    fix=f"Name a role on Ansible's roles path, or one of: {', '.join(own)}, none.",
+                )
+            yield Driver(name, name, folder)

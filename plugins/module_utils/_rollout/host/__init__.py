@@ -1,0 +1,1 @@
+"""One host: its stages, and its lock and journal."""

@@ -1,0 +1,166 @@
+"""Take a host's lock, and record its progress in its journal."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from ..._errors import UpstepError
+from ..._plan.flow import MODULE_FACTS
+from ..._plan.workflows import CONVERGE
+from ..options import ON_FAILURE
+from ..state import BATCHED, SINGLY, Host, Run
+from ..variables import Variables, plain
+from . import others, units
+from .failure import describe_failure
+from .lock import held_error, parse_lock
+from .remote import Execute, Remote
+from .stages import FINISH, RESTART
+
+
+class Checkpoint:
+    def __init__(self, run: Run, host: Host, variables: Variables, execute: Execute) -> None:
+        self.run, self.host, self.variables = run, host, variables
+        self.settings, self.journal, self.role = run.settings, host.journal, run.role(host.role)
+        self.remote = Remote(execute, host.options.state_dir)
+        self._file_name = self.settings.selection.journal_name(self.settings.workflow)
+        self._units = units.Units(host.journal, self.role, variables, self.settings.selection)
+
+    def lock(self) -> None:
+        settings, host = self.settings, self.host
+        if not host.pending or settings.check_mode:
+            return
+        try:
+            files = self.remote.lock(settings.holder, take_over=settings.take_over, journal=self._file_name)
+            lock = parse_lock(files.get("lock")) or {}
+            host.locked = lock.get("token") == settings.holder["token"]
+            if not host.locked:
+                raise held_error({**settings.holder, **lock})
+            if host.stored not in (None, files.get(self._file_name, "")):
+                raise UpstepError("Another run changed its journal during pre-flight.", fix="Run again.")
+        except UpstepError as error:
+            host.problems.append(str(error))
+
+    def record(self, stage: str) -> None:
+        """With no stage, the host's turn begins."""
+        host, journal = self.host, self.journal
+        since, now = journal.updated or time.time(), time.time()
+        done = host.pending.pop(0) if stage else None
+        following = host.pending[0] if host.pending else None
+        if done is None:
+            journal.digest, journal.failure = host.digest, None
+        elif following and (
+            done.round.style != following.round.style or done.round.style in (BATCHED, SINGLY)
+        ):
+            following = None  # Other hosts come first.
+        if done and stage != FINISH:
+            journal.steps = [step for step in journal.steps if step["id"] != stage]
+            journal.steps.append({"id": stage, "started": since, "ended": now})
+            self._keep_values(stage)
+            others.settle(journal, self.role, stage, self.variables, self.settings.selection)
+        journal.current = following.id if following else None
+        # These may have started or stopped anything.
+        converged = (
+            done is not None and done.phase == CONVERGE and not (following and following.phase == CONVERGE)
+        )
+        self._look(
+            stage,
+            since=since,
+            finished=True,
+            anyway=not done or converged or RESTART in (stage, journal.current),
+        )
+        if converged:
+            journal.down.pop("container", None)
+        if following:
+            self._units.expect(following.id)
+            others.expect(journal, self.role, following.id, self.variables, self.settings.selection)
+        journal.state = "running" if host.pending else "paused"
+        if not host.pending and self.run.workflow.phases[-1] in self.settings.phases:
+            journal.state, journal.finished[journal.id], journal.down = "done", journal.digest, {}
+        had_room = self._write(release=not host.pending)
+        host.state = journal.state
+        if not had_room and host.pending:
+            raise UpstepError(
+                f"{host.options.state_dir} is full. '{stage or 'Its start'}' is recorded as done.",
+                fix="Make room, and run again.",
+            )
+
+    def failed(self) -> dict[str, Any]:
+        """Never raises: the hook and the report are still to come."""
+        host, journal = self.host, self.journal
+        step = self.role["steps"].get(host.step)
+        host.fail(plain(describe_failure(self.variables.values, step["tasks"] if step else ())))
+        self.run.save(host)
+        try:
+            self._look_at_everything()
+            self._write(release=False)
+        except UpstepError as error:
+            host.warnings.append(f"Its journal does not show the failure. {error.message}")
+        failure = {**(journal.failure or {}), "left_stopped": journal.left_stopped}
+        return {"hook": host.options.hooks.get(ON_FAILURE, ""), "failure": failure}
+
+    def release(self) -> None:
+        host, journal = self.host, self.journal
+        if host.state == "running":
+            # The run ended for another host's sake, between two of this one's stages.
+            host.state, journal.state, journal.current = "paused", "paused", None
+        # Ansible may have failed it along with another host, so that its journal has yet to say so.
+        if host.batch is not None:
+            with suppress(UpstepError):
+                self._look_at_everything()
+                self._write(release=True)
+        if host.locked:
+            self.remote.release(self.settings.holder["token"])
+            host.locked = False
+
+    def _keep_values(self, stage: str) -> None:
+        values, journal = self.variables.values, self.journal
+        facts = values.get("ansible_facts") or {}
+        for name in self.host.carried:
+            if name.startswith(MODULE_FACTS) and name in facts:
+                journal.facts[name] = plain(facts[name])
+            elif name in values:
+                journal.variables[name] = plain(values[name])
+        for name, texts in self.role["steps"][stage]["notes"].items() if stage in self.role["steps"] else ():
+            journal.notes[name] = sorted(
+                {*journal.notes.get(name, ()), *filter(None, self.variables.render(texts))}
+            )
+
+    def _look_at_everything(self) -> None:
+        journal = self.journal
+        stage = (journal.failure or {}).get("step") or journal.current or ""
+        self._look(stage, since=journal.updated, finished=False, anyway=True)
+        if journal.before and not self.settings.check_mode:
+            others.observe(journal, self.remote.others())
+
+    def _look(self, stage: str, *, since: float, finished: bool, anyway: bool) -> None:
+        journal, ids = self.journal, [stage.id for stage in self.host.stages]
+        if self.settings.check_mode:
+            return
+        if not stage and finished and journal.before is None and others.may_stop_any(self.role):
+            journal.before = self.remote.others()
+        if not (journal.units or units.acts_on_units(self.role, ids, self.settings.selection)):
+            return
+        names = {*journal.units, *self._units.names_in(ids)}
+        acted = stage in self.role["steps"] and self.role["steps"][stage]["units"]
+        if anyway or acted or journal.left_stopped or names - journal.units.keys():
+            probe = self.remote.probe(sorted(names))
+            self._units.enrol(sorted(names), probe)
+            if stage and (finished or journal.state != "paused"):
+                self._units.expect(stage)
+            if finished:
+                post_list = self.run.workflow.post_list
+                self._units.settle(stage, probe, final=bool(post_list) and stage.startswith(post_list))
+            units.observe(journal, probe, since=since, now=time.time())
+
+    def _write(self, *, release: bool) -> bool:
+        """False if the state folder was full."""
+        self.journal.updated = time.time()
+        if self.settings.check_mode:
+            return True
+        token = self.settings.holder["token"]
+        had_room, stop = self.remote.write(self._file_name, self.journal.text(), token=token, release=release)
+        self.host.locked &= not release
+        self.host.stop = self.host.stop or stop
+        return had_room

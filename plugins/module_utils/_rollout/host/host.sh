@@ -1,0 +1,113 @@
+# All that Upstep itself does on a host: host.sh OPERATION FOLDER [ARGUMENT...]
+# POSIX sh, so that it asks nothing of the host's Python. The caller sets $content, which may be secret.
+# shellcheck shell=sh disable=SC2154
+set -eu
+umask 077
+operation=$1 folder=$2
+shift 2
+
+show() {
+    if [ -e "$1" ]; then
+        encoded=$(base64 <"$1")
+        echo "$(printf %s "$encoded" | tr -d '\n'):${1##*/}"
+    fi
+}
+
+# Space is set aside, so that a step that has filled the disk can still be recorded as done.
+reserve() {
+    dd if=/dev/urandom of="$folder/reserve" bs=1024 count=256 2>/dev/null
+}
+
+stage() {
+    printf '%s\n' "$content" | dd of="$1" conv=fsync 2>/dev/null
+}
+
+unlock() {
+    rm -f "$folder/reserve" "$folder/stop" "$folder/lock"
+}
+
+holds_lock() {
+    grep -qF "$1" "$folder/lock" 2>/dev/null
+}
+
+case $operation in
+read)
+    # A folder that cannot be read must not pass for an empty one.
+    if ! listing=$(LC_ALL=C ls "$folder/" 2>&1); then
+        case $listing in *"No such file"*) exit 0 ;; esac
+        echo "$listing" >&2
+        exit 1
+    fi
+    for file in "$folder/lock" "$folder"/journal-*.json; do show "$file"; done
+    ;;
+lock) # TOKEN TAKE_OVER JOURNAL
+    mkdir -p "$folder"
+    trap 'rm -f "$folder/lock.$1"' EXIT
+    if ! stage "$folder/lock.$1" || ! { [ -e "$folder/lock" ] && [ "$2" != yes ] || reserve; }; then
+        rm -f "$folder/reserve"
+        echo "$folder is full, or cannot be written to" >&2
+        exit 1
+    fi
+    if [ "$2" = yes ] || [ ! -e "$folder/lock" ]; then rm -f "$folder/stop"; fi
+    if [ "$2" = yes ]; then
+        mv -f "$folder/lock.$1" "$folder/lock"
+    elif ! ln "$folder/lock.$1" "$folder/lock" 2>/dev/null && [ ! -e "$folder/lock" ]; then
+        echo "cannot make a hard link in $folder" >&2
+        exit 1
+    fi
+    show "$folder/lock"
+    show "$folder/$3"
+    ;;
+write) # TOKEN JOURNAL RELEASE
+    if ! holds_lock "$1"; then
+        echo "another run has taken the lock in $folder" >&2
+        exit 1
+    fi
+    if ! stage "$folder/.$2"; then
+        rm -f "$folder/reserve"
+        echo full
+        if ! stage "$folder/.$2"; then
+            rm -f "$folder/.$2"
+            echo "$folder is full, or cannot be written to" >&2
+            exit 1
+        fi
+    fi
+    mv -f "$folder/.$2" "$folder/$2"
+    show "$folder/stop"
+    if [ "$3" = yes ]; then unlock; fi
+    ;;
+stop)
+    if [ -e "$folder/lock" ]; then
+        stage "$folder/.stop"
+        mv -f "$folder/.stop" "$folder/stop"
+        echo asked
+    fi
+    ;;
+others)
+    told='' names=''
+    for engine in podman docker; do
+        if command -v $engine >/dev/null && running=$(timeout 20 $engine ps --format '{{.Names}}' 2>/dev/null); then
+            told=yes names="$names $running"
+        fi
+    done
+    # shellcheck disable=SC2086
+    if [ "$told" ]; then echo container $names; fi
+    if systemctl is-active --quiet pacemaker 2>/dev/null; then echo cluster Pacemaker; fi
+    ;;
+release) # TOKEN
+    if holds_lock "$1"; then unlock; fi
+    ;;
+units) # UNIT...
+    if ! active=$(systemctl list-units --state=active,activating,reloading --no-legend --plain --full 2>&1); then
+        if [ ! -d /run/systemd/system ]; then exit 0; fi
+        echo "$active" >&2
+        exit 1
+    fi
+    echo "$active" | while read -r name _; do echo "active $name"; done
+    for unit; do
+        echo "unit $unit"
+        systemctl show -p Id -p LoadState -p ActiveState -p UnitFileState -p InactiveExitTimestampMonotonic \
+            -- "$unit" 2>/dev/null || true
+    done
+    ;;
+esac

@@ -1,0 +1,97 @@
+"""Reach a host's lock, journals and units, through host.sh."""
+
+from __future__ import annotations
+
+import base64
+import json
+import shlex
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..._errors import UpstepError
+
+_SCRIPT = Path(__file__).with_name("host.sh").read_text(encoding="utf-8")
+_START = "upstep-output"
+"""Parts our output from what a login script prints."""
+_UNIT_TYPES = (".service", ".socket", ".timer", ".path", ".target")
+
+Execute = Callable[[list[str], str], Mapping[str, Any]]
+"""Runs a command with that standard input, and gives the result of Ansible's command module."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    active: list[str]
+    units: dict[str, dict[str, str]]
+    """systemd's properties, by the name that was asked for."""
+
+
+@dataclass(frozen=True)
+class Remote:
+    execute: Execute
+    folder: str
+
+    def _run(self, operation: str, *arguments: str, content: str = "") -> list[str]:
+        # In braces, the shell reads the whole script before it runs any: one that is cut short does nothing.
+        script = f"{{\necho {_START}\ncontent={shlex.quote(content)}\n{_SCRIPT}}}\n"
+        result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
+        _, started, output = str(result.get("stdout")).partition(_START)
+        if result.get("rc") != 0 or result.get("failed") or not started:
+            cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
+            raise UpstepError(
+                f"Cannot use the journal: {str(cause).strip()}",
+                fix="Check the space in upstep_state_dir, and that the run may become root.",
+            )
+        return output.strip().splitlines()
+
+    def _files(self, lines: Iterable[str]) -> dict[str, str]:
+        found = (line.partition(":") for line in lines)
+        return {name: base64.b64decode(content).decode(errors="replace") for content, _, name in found}
+
+    def read(self) -> dict[str, str]:
+        """The lock and all journals, by file name."""
+        return self._files(self._run("read"))
+
+    def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
+        """Try to lock; gives the lock and the journal as they then are."""
+        return self._files(
+            self._run("lock", holder["token"], _word(take_over), journal, content=json.dumps(holder))
+        )
+
+    def write(self, name: str, text: str, *, token: str, release: bool) -> tuple[bool, str]:
+        """Whether there was room without the reserve, and who has asked this run to stop, if anyone has."""
+        lines = self._run("write", token, name, _word(release), content=text)
+        return "full" not in lines, self._files(line for line in lines if line != "full").get(
+            "stop", ""
+        ).strip()
+
+    def ask_to_stop(self, request: str) -> bool:
+        """False if no run holds the host."""
+        return bool(self._run("stop", content=request))
+
+    def others(self) -> dict[str, list[str]]:
+        """The containers that run, and the cluster that it is in, as far as it can tell."""
+        found = (line.split() for line in self._run("others"))
+        return {kind: names for kind, *names in found}
+
+    def release(self, token: str) -> None:
+        self._run("release", token)
+
+    def probe(self, names: Iterable[str]) -> Probe:
+        probe, properties = Probe([], {}), dict[str, str]()
+        for line in self._run("units", *names):
+            word, _, name = line.partition(" ")
+            if word == "active":
+                probe.active.extend([name.removesuffix(".service")] if name.endswith(_UNIT_TYPES) else [])
+            elif word == "unit":
+                properties = probe.units[name] = {}
+            else:
+                key, _, value = line.partition("=")
+                properties[key] = value
+        return probe
+
+
+def _word(flag: bool) -> str:
+    return "yes" if flag else "no"

@@ -1,0 +1,1 @@
+"""All that is decided, or refused, before any host is changed."""

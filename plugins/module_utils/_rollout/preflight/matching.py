@@ -1,0 +1,54 @@
+"""Match a plan's roles with the inventory."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ..._emit.manifest_format import Manifest, MemberEntry
+from ..._errors import UpstepError
+from ..variables import Variables, plain
+
+
+def matching(pattern: str, variables: Variables) -> list[str]:
+    """The inventory's hosts that match, whatever --limit says."""
+    groups = variables.values["groups"]
+    if pattern.lower() == "undercloud:undercloud":
+        # Ansible warns of each name that is not there, and an undercloud goes by two.
+        pattern = ":".join(name for name in pattern.split(":") if name in groups or name in groups["all"])
+    query = "{{ query('ansible.builtin.inventory_hostnames', pattern) }}"
+    return list(
+        (pattern and variables.render(query, pattern=pattern)) or ["localhost"] * (pattern == "localhost")
+    )
+
+
+def members_of(manifest: Manifest, variables: Variables) -> dict[str, list[str]]:
+    fleet = [member["name"] for member in manifest["fleet"]]
+
+    def members(member: MemberEntry) -> list[str]:
+        pattern = member["hosts"]
+        if member["name"] not in fleet:
+            return matching(variables.text("upstep_external_hosts", pattern), variables)
+        if pattern != member["name"]:
+            return matching(",".join(variables.items("upstep_hosts")) or pattern, variables)
+        return list(plain(variables.values["groups"].get(pattern, [])))
+
+    return {member["name"]: members(member) for member in (*manifest["fleet"], *manifest["roles"])}
+
+
+def hosts_of_run(
+    manifest: Manifest, members: Mapping[str, Sequence[str]], variables: Variables
+) -> dict[str, str]:
+    """Each with its role."""
+    selected = set(variables.values["ansible_play_hosts_all"])
+    chosen = ",".join(variables.items("upstep_hosts"))
+    if chosen and any(role["from_roles_file"] for role in manifest["roles"]):
+        selected &= set(matching(chosen, variables))
+    hosts: dict[str, str] = {}
+    for role in manifest["roles"]:
+        for host in members[role["name"]]:
+            if host in selected and hosts.setdefault(host, role["name"]) != role["name"]:
+                raise UpstepError(
+                    f"{host} is in both {hosts[host]} and {role['name']}.",
+                    fix="Put each host in one role's group.",
+                )
+    return hosts

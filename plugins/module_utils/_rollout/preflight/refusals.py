@@ -1,0 +1,168 @@
+"""The reasons for which pre-flight refuses a run, before any host is changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..._emit.manifest_format import NeedEntry, UserEntry
+from ..._errors import UpstepError
+from ..._plan.workflows import CONVERGE
+from ..controller import Controller
+from ..host.stages import HEALTH, OWN_TASKS, converges_from_folder
+from ..state import Host, Run
+from ..variables import Variables
+from .groups import lacking_groups
+
+
+def _lacking(need: NeedEntry, users: Sequence[UserEntry]) -> UpstepError:
+    where = f" ({users[0]['origin']})" if users else ""
+    source = f"It comes from {need['provider']}." if need["provider"] else "Check its name, or install it."
+    if need["kind"] == "variable":
+        source += " If an earlier role or hook sets it, list it in upstep_provided."
+    return UpstepError(f"The {need['kind']} {need['name']} is missing{where}.", fix=source)
+
+
+def _selected_users(run: Run, need: NeedEntry) -> list[UserEntry]:
+    return [
+        user for user in need["users"] if need["to_parse"] or run.settings.selection.selects(user["tags"])
+    ]
+
+
+def _needs(run: Run, hosts: Sequence[Host]) -> list[NeedEntry]:
+    """Of their role, less what only the folder's converge needs if they converge by other means."""
+    needs = run.role(hosts[0].role)["needs"]
+    if any(converges_from_folder(host) for host in hosts):
+        return needs
+    left = [(need, [user for user in need["users"] if not user["converges"]]) for need in needs]
+    return [{**need, "users": users} for need, users in left if users or not need["users"]]
+
+
+def _without_folder(run: Run, host: Host, need: NeedEntry) -> Iterator[UpstepError]:
+    work = "the external deploy steps" if run.workflow.external else "its playbook's own preparation"
+    message = f"Without a config-download folder, this workflow cannot run {work} (of {need['provider']})."
+    if _selected_users(run, need) and need["name"] in run.settings.provided:
+        host.warnings.append(f"{message} upstep_provided says that you see to it.")
+    elif _selected_users(run, need):
+        yield UpstepError(
+            message,
+            fix=f"Set upstep_config_dir. If you do it yourself, add {need['name']} to upstep_provided.",
+        )
+
+
+def for_host(
+    run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]
+) -> Iterator[UpstepError]:
+    role, settings, workflow = run.role(host.role), run.settings, run.workflow
+    needs = _needs(run, [host])
+    yield from lacking_groups(
+        needs, variables.values["groups"], variables, settings.provided, settings.selection
+    )
+    for need in needs:
+        if need["kind"] == "folder":
+            yield from _without_folder(run, host, need)
+        if need["kind"] == "variable" and not any(
+            need["name"] in known for known in (variables.values, supplied, settings.provided)
+        ):
+            users = [
+                user for user in _selected_users(run, need) if variables.holds(user["when"]) is not False
+            ]
+            if users or not need["users"]:
+                yield _lacking(need, users)
+    if not (run.settings.selection.is_ordinary and workflow.post_list):
+        return
+    goes_on = workflow.phases[-1] in settings.phases
+    crosses = goes_on and bool(set(settings.phases) - {CONVERGE, workflow.phases[-1]})
+    waived = variables.choice("upstep_converge", ("none",), "", role=host.role)
+    if (
+        role["from_roles_file"]
+        and crosses
+        and CONVERGE in settings.phases
+        and not (waived or CONVERGE in host.options.hooks or converges_from_folder(host))
+    ):
+        before = ",".join(workflow.phases[:-2])
+        yield UpstepError(
+            "Nothing is set to converge it, and new packages on old configuration are dangerous.",
+            fix="Set upstep_config_dir to a config-download folder, or upstep_converge_tasks to a task "
+            "file; or stop for your own deploy with "
+            f"upstep_phases={before}; or set upstep_converge=none.",
+        )
+    elif role["from_roles_file"] and crosses and CONVERGE not in settings.phases and not waived:
+        yield UpstepError(
+            "upstep_phases passes over converge.", fix="Add it, stop before it, or set upstep_converge=none."
+        )
+    if role["holds_storage"] and host.options.strategy == "rolling" and not host.options.health["commands"]:
+        yield UpstepError(
+            f"It holds Ceph or Swift data, and the {HEALTH} gate cannot tell when that is safe again.",
+            fix="Set upstep_health_commands, for example to a check of 'ceph health'.",
+        )
+
+
+def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[UpstepError]:
+    """``hosts`` are this run's hosts of one role."""
+    name = hosts[0].role
+    role, members = run.role(name), run.settings.members[name]
+    if len({host.options.strategy for host in hosts}) > 1:
+        yield UpstepError("Its hosts differ in upstep_strategy.", fix="Set it once for the role.")
+    expected = variables.number("upstep_expected_hosts", 0, role=name)
+    if expected and expected != len(members):
+        yield UpstepError(
+            f"The inventory has {len(members)} of its hosts, and upstep_expected_hosts says {expected}.",
+            fix="If the job is sliced, set its slice count to 1. Or correct the inventory or the number.",
+        )
+    if hosts[0].options.strategy == "lockstep" and not variables.flag("upstep_allow_partial_lockstep"):
+        if left_out := sorted(set(members) - {host.name for host in hosts} - set(run.settings.excluded)):
+            yield UpstepError(
+                f"It runs in lockstep, and the limit leaves out {', '.join(left_out)}.",
+                fix="Include all its hosts, or set upstep_allow_partial_lockstep=true.",
+            )
+        if not expected and (variables.text("awx_job_id") or variables.text("tower_job_id")):
+            yield UpstepError(
+                "It runs in lockstep, and a job cannot see whether slicing has hidden some of its hosts.",
+                fix=f"Say how many it has, as in upstep_expected_hosts: {{{name}: 3}}.",
+            )
+    states = {host.state for host in hosts}
+    if (
+        hosts[0].options.strategy == "lockstep"
+        and "ansible_limit" in role["mentioned"]
+        and {"already-done", "untouched"} <= states
+    ):
+        yield UpstepError(
+            f"Its tasks count the hosts in ansible_limit, and some have finished '{run.settings.id}'.",
+            fix="Give each stage of a staged upgrade its own upstep_id, so that all its hosts run.",
+        )
+    mixed = hosts[0].options.strategy == "rolling" and len(members) > 1 and run.settings.workflow == "upgrade"
+    for hazard in role["rolling_hazards"] if mixed else ():
+        if hazard["rule"] not in variables.items("upstep_accept"):
+            yield UpstepError(hazard["message"], fix=hazard["fix"])
+
+
+def for_controller(run: Run, hosts: Sequence[Host], controller: Controller) -> Iterator[UpstepError]:
+    """What the controller lacks for these hosts of one role."""
+    lacking = [
+        _lacking(need, users)
+        for need in _needs(run, hosts)
+        if need["kind"] not in ("variable", "group", "folder") and need["name"] not in run.settings.provided
+        if (users := _selected_users(run, need)) and not controller.has(need["kind"], need["name"])
+    ]
+    yield from lacking
+    stages, steps = (
+        dict.fromkeys(stage for host in hosts for stage in host.stages),
+        run.role(hosts[0].role)["steps"],
+    )
+    paths = [stage.file for stage in stages if not (stage.role or stage.file.startswith(str(OWN_TASKS)))]
+    paths += [
+        f"{run.settings.folder}/{path}"
+        for stage in stages
+        if stage.id in steps
+        for path in steps[stage.id]["included"]
+    ]
+    for path in (
+        ()
+        if lacking
+        else dict.fromkeys([*paths, *(path for host in hosts for path in host.options.hooks.values())])
+    ):
+        try:
+            controller.load(path)
+        except UpstepError as error:
+            yield error

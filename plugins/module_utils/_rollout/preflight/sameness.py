@@ -1,0 +1,51 @@
+"""Whether a host's journal was written under this plan: next month's update must not pass as done."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..._emit.manifest_format import RoleEntry
+from ..._errors import UpstepError
+from ..._plan.digest import digest_of
+from ..state import Host, Run
+
+SAME, SAME_TASKS, OTHER = "same", "same tasks", "other"
+
+
+def journal_digest(role: RoleEntry, converge_file: str) -> str:
+    """The plan's, then that of the operator's converge tasks, of which the compiler knows nothing."""
+    if not converge_file:
+        return role["digest"]
+    try:
+        return f"{role['digest']}+{digest_of(Path(converge_file).read_bytes().splitlines())}"
+    except OSError as error:
+        raise UpstepError(f"Cannot read {converge_file}: {error.strerror}.", fix="Check its mode.") from None
+
+
+def compare(stored: str, current: str, role: RoleEntry) -> str:
+    """SAME_TASKS is enough to resume, so that one can mend the converge tasks and go on."""
+    (plan, _, converge), (our_plan, _, our_converge) = stored.partition("+"), current.partition("+")
+    if plan != our_plan and plan not in role["former_digests"]:
+        return OTHER
+    unknown_data = plan != our_plan and role["has_site_data"]
+    return SAME_TASKS if unknown_data or (converge and our_converge and converge != our_converge) else SAME
+
+
+def stale_hosts(run: Run, hosts: Sequence[Host]) -> Iterator[tuple[str, UpstepError]]:
+    """Those that finished another plan under the default id, unless this run carries that one on."""
+    settings = run.settings
+    carries_on = any(host.pending for host in hosts)
+    up_to_date = {host.role for host in hosts if host.finished_under == SAME}
+    for host in () if settings.id_is_named else hosts:
+        if (host.finished_under == OTHER and not (carries_on and settings.accept_changed_plan)) or (
+            host.finished_under == SAME_TASKS and not (carries_on or host.role in up_to_date)
+        ):
+            yield (
+                host.name,
+                UpstepError(
+                    f"It finished '{settings.id}' under another plan, and would pass as already done.",
+                    fix=f"Name this run with a new upstep_id, such as {settings.workflow}-YYYY-MM. "
+                    f"To go on with the earlier one, set upstep_id={settings.id}.",
+                ),
+            )

@@ -1,0 +1,152 @@
+"""Begin a run: read what holds for all of it, and match the plan's roles with the inventory."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..._emit.manifest_format import Manifest
+from ..._errors import UpstepError
+from ..._plan.workflows import FINALIZE, WORKFLOWS, phase_of
+from ..controller import Controller
+from ..host.lock import new_holder
+from ..options import amount, read_deadline
+from ..report import report_path
+from ..state import Settings
+from ..variables import Variables, plain
+from ..wording import named
+from .exclusion import excluded_hosts
+from .groups import supplied_groups
+from .matching import hosts_of_run, members_of
+from .supplied import bootstrap_nodes, reads_groups
+
+if TYPE_CHECKING:
+    from ..._checks.finding import Finding
+
+
+def common_settings(
+    variables: Variables, controller: Controller, manifest: Manifest, run_id: str, hosts: Mapping[str, str]
+) -> Settings:
+    """Those that finalize has too."""
+    workflow = WORKFLOWS.get(manifest["workflow"], FINALIZE)
+    return Settings(
+        workflow=workflow.name,
+        id=run_id,
+        hosts=dict(hosts),
+        holder=new_holder(variables, workflow=workflow.name, run_id=run_id),
+        started=time.time(),
+        command=controller.command(manifest["open_parameters"]),
+        report=report_path(variables),
+        check_mode=bool(variables.values["ansible_check_mode"]),
+        take_over=variables.flag("upstep_take_over"),
+        stop_file=variables.path("upstep_stop_file"),
+        deadline=read_deadline(variables),
+        selection=controller.selection,
+        phases=list(workflow.phases),
+        limit=list(hosts),
+    )
+
+
+def settings_for(
+    manifest: Manifest, findings: Sequence[Finding], variables: Variables, controller: Controller
+) -> Settings:
+    groups, members = variables.values["groups"], members_of(manifest, variables)
+    excluded, matched = (
+        excluded_hosts(manifest["excluded_hosts"], groups),
+        hosts_of_run(manifest, members, variables),
+    )
+    hosts = {host: role for host, role in matched.items() if host not in excluded}
+    if not hosts:
+        wanted = ", ".join(f"{role['name']} (hosts {role['hosts']})" for role in manifest["roles"])
+        raise UpstepError(
+            f"The site excludes every host of this run: {named(list(matched))}."
+            if matched
+            else f"No host matches: {wanted}.",
+            fix="Check the inventory, --limit and upstep_hosts. "
+            "A role from a roles file runs on the group of its name.",
+        )
+    found = [finding for finding in findings if {role for _, role in finding.places} & set(hosts.values())]
+    if errors := [str(finding) for finding in found if finding.blocks]:
+        raise UpstepError(
+            "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
+        )
+    _check_approval(manifest, variables)
+    if manifest["config_dir"]:
+        _check_plugins(manifest, variables, controller)
+    settings = common_settings(
+        variables, controller, manifest, variables.text("upstep_id", manifest["default_id"]), hosts
+    )
+    if WORKFLOWS[settings.workflow].external:
+        # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
+        selected = set(variables.values["ansible_play_hosts_all"]) - {*excluded, *hosts}
+        settings.limit += [host for host in plain(groups["all"]) if host in selected]
+    usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
+    return replace(
+        settings,
+        digest=manifest["digest"],
+        config_dir=manifest["config_dir"],
+        phases=_phases(settings.phases, variables),
+        max_failures=amount(
+            variables.get("upstep_max_failures", 0), of=len(hosts), name="upstep_max_failures"
+        ),
+        start_over=variables.flag("upstep_start_over"),
+        accept_changed_plan=variables.flag("upstep_accept_changed_plan"),
+        id_is_named=bool(variables.text("upstep_id")),
+        limited="ansible_limit" in variables.values,
+        provided=variables.items("upstep_provided"),
+        members=members,
+        bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
+        excluded=excluded,
+        passed_over={host: role for host, role in matched.items() if host in excluded},
+        groups=supplied_groups(manifest["fleet"], members, groups, excluded)
+        if reads_groups(manifest)
+        else {},
+        warnings=[*manifest["notes"], *_warnings(manifest, members, found)],
+    )
+
+
+def _warnings(
+    manifest: Manifest, members: Mapping[str, Sequence[str]], findings: Sequence[Finding]
+) -> list[str]:
+    warned = [finding for finding in findings if finding.severity == "warning" and not finding.accepted]
+    idle = [role["name"] for role in manifest["roles"] if role["steps"] and not members[role["name"]]]
+    return [
+        *([f"The inventory has no hosts for {', '.join(idle)}."] if idle else ()),
+        *(finding.message for finding in warned if finding.rule == "folder-differs"),
+        *([f"The plan has {len(warned)} warning(s), which upstep.openstack.plan shows."] if warned else ()),
+    ]
+
+
+def _check_plugins(manifest: Manifest, variables: Variables, controller: Controller) -> None:
+    """The folder's variables are loaded before pre-flight has looked for anything."""
+    broken = list(controller.broken_plugins(manifest["config_dir"]))
+    if broken and "tripleo-ansible" not in variables.items("upstep_provided"):
+        raise UpstepError(
+            " ".join(broken),
+            fix="Run on ansible-core 2.16 with Python 3.10 or 3.11, where tripleo-ansible works. "
+            "If the plan never reaches that plugin, add tripleo-ansible to upstep_provided.",
+        )
+    for module in manifest["setup_modules"]:
+        if not controller.has("module", module):
+            raise UpstepError(
+                f"The module {module} is missing, with which the config-download folder loads its variables.",
+                fix="Install tripleo-ansible, and add its plugins and roles to Ansible's paths.",
+            )
+
+
+def _check_approval(manifest: Manifest, variables: Variables) -> None:
+    approved = variables.text("upstep_approved_digest", "none", role=manifest["workflow"])
+    if variables.get("upstep_approved_digest") is not None and approved != manifest["digest"]:
+        raise UpstepError(
+            f"This plan ({manifest['digest']}) is not the one that was approved ({approved}).",
+            fix="Run upstep.openstack.plan again, and have its plan approved.",
+        )
+
+
+def _phases(known: list[str], variables: Variables) -> list[str]:
+    phases = [phase_of(name) for name in variables.items("upstep_phases")]
+    if unknown := [name for name in phases if name not in known]:
+        raise UpstepError(f"upstep_phases has '{unknown[0]}'.", fix=f"Choose among {', '.join(known)}.")
+    return phases or known

@@ -1,0 +1,64 @@
+"""Ask Ansible's own loaders what the controller has."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
+
+
+def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
+    """``folders`` are those of the playbook, where Ansible also looks for roles and task files."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # Imported late: it takes longer than most commands, and few plans have a name to look up.
+        from ansible.errors import AnsibleError
+        from ansible.plugins import loader
+        from ansible.utils.collection_loader import AnsibleCollectionConfig
+
+        if not AnsibleCollectionConfig.collection_finder:
+            loader.init_plugin_loader()
+        try:
+            return _finds(loader, kind, name, folders or [str(Path.cwd())])
+        except (AnsibleError, ImportError, KeyError, ValueError):
+            return False
+
+
+def _finds(loader: Any, kind: str, name: str, folders: Sequence[str]) -> bool:
+    if kind == "file":
+        return any(Path(folder, name).is_file() for folder in folders)
+    if kind == "role":
+        return role_folder(name, folders) is not None
+    if kind in ("filter", "test"):
+        plugin = getattr(loader, f"{kind}_loader").get(name)
+        # Without their library, these load and then fail at their first use.
+        collection, _, short = str(getattr(plugin, "ansible_name", "")).rpartition(".")
+        needs_netaddr = kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS
+        return plugin is not None and not (needs_netaddr and find_spec("netaddr") is None)
+    for plugins in (loader.module_loader, loader.action_loader):
+        context = plugins.find_plugin_with_context(name)
+        if context.resolved and not (
+            name in NAMESAKES and context.plugin_resolved_collection == "community.general"
+        ):
+            return True
+    return False
+
+
+def role_folder(name: str, folders: Sequence[str]) -> Path | None:
+    from importlib.resources import files
+
+    from ansible import constants
+
+    roots = [*(Path(folder, "roles") for folder in folders), *constants.DEFAULT_ROLES_PATH, *folders]
+    if name.count(".") == 2 and os.sep not in name:
+        namespace, collection, name = name.split(".")
+        try:
+            roots = [Path(str(files(f"ansible_collections.{namespace}.{collection}")), "roles")]
+        except (ImportError, KeyError, ValueError):
+            return None
+    return next((Path(root, name) for root in roots if name and Path(root, name).is_dir()), None)

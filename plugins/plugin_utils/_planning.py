@@ -1,0 +1,125 @@
+"""Get a workflow's files: compile them from the playbook's variables, or open rendered ones."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
+
+from ..module_utils._checks.finding import Finding
+from ..module_utils._compiler import Compilation
+from ..module_utils._emit import writing
+from ..module_utils._emit.manifest import manifest as manifest_of
+from ..module_utils._emit.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
+from ..module_utils._emit.playbook import step_writers, workflow_files
+from ..module_utils._errors import Origin, UpstepError
+from ..module_utils._plan.model import Plan
+from ..module_utils._plan.workflows import WORKFLOWS
+from ..module_utils._request import ARGUMENT_SPEC, compile_request, source_of
+from ..module_utils._rollout.controller import Controller
+from ..module_utils._rollout.schedule.preview import rollouts
+from ..module_utils._rollout.variables import Variables
+from ..module_utils._secrets import MASK, Secrets
+from ..module_utils._sources.folder.download import Download
+from ..module_utils._sources.tree.site import Site
+from ..module_utils._sources.tree.wrapper import Wrapper
+from ..module_utils._views.document import Rollouts
+from ._ansible.installed import is_installed
+
+
+def _options(variables: Variables, workflows: Sequence[str]) -> dict[str, Any]:
+    readers: dict[str, Callable[[str], Any]] = {"list": variables.items, "dict": variables.mapping}
+    given: dict[str, Any] = {
+        option: readers.get(spec["type"], variables.get)(f"upstep_{option}")
+        for option, spec in ARGUMENT_SPEC.items()
+    }
+    given = {option: value for option, value in given.items() if value is not None}
+    if isinstance(given.get("hosts"), list):
+        given["hosts"] = ",".join(given["hosts"])
+    checked = ArgumentSpecValidator(ARGUMENT_SPEC).validate({**given, "workflows": list(workflows)})
+    if checked.error_messages:
+        raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
+    return dict(checked.validated_parameters)
+
+
+def blacklist(variables: Variables) -> Sequence[str]:
+    """DeploymentServerBlacklist, for the playbooks that need no plan."""
+    source = source_of(_options(variables, list(WORKFLOWS)))
+    return Wrapper(Site(source)).excluded_hosts() if source.has_templates else ()
+
+
+def compile_variables(
+    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
+) -> Compilation:
+    options = _options(variables, workflows)
+    if not any(
+        options[name] for name in ("templates", "services", "roles_file", "answers_file", "config_dir")
+    ):
+        raise UpstepError(
+            "There are no templates to read.",
+            fix="Set upstep_config_dir, upstep_templates or upstep_services.",
+        )
+    if masked := [name for name, value in options["parameters"].items() if value == MASK]:
+        raise UpstepError(
+            f"{masked[0]} in upstep_parameters is the mask from a report.", fix="Put its value back."
+        )
+    installed = partial(is_installed, folders=[variables.text("playbook_dir")])
+    return compile_request(options, placeholders=placeholders, installed=installed)
+
+
+def render_workflow(variables: Variables, workflow: str, folder: Path) -> Sequence[Finding]:
+    compilation = compile_variables(variables, [workflow])
+    files = workflow_files(compilation.plan, WORKFLOWS[workflow], compilation.secrets.values)
+    writing.apply(folder, [writing.Change(name, None, file) for name, file in files.items()])
+    return compilation.findings
+
+
+def open_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    try:
+        stored = json.loads(path.read_bytes())
+        manifest = cast(Manifest, from_version_1(stored) if stored["version"] == 1 else stored)
+        version = manifest["version"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise UpstepError(
+            f"It cannot be read: {error}", origin=Origin(str(path)), fix="Render again."
+        ) from None
+    if version != MANIFEST_VERSION:
+        raise UpstepError(
+            f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again."
+        )
+    return manifest
+
+
+def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> str:
+    """The config-download folder for a rendered playbook. It may have moved since, but not changed."""
+    given = variables.path("upstep_config_dir")
+    if not manifest["config_dir"]:
+        if given:
+            raise UpstepError(
+                "This playbook was rendered without a config-download folder.",
+                fix="Render it again with --config-dir.",
+            )
+        return ""
+    download = Download(given or manifest["config_dir"], Secrets())
+    path = download.folder.path.absolute()
+    if download.digest != manifest["folder_digest"]:
+        raise UpstepError(
+            f"{path} has changed since this playbook was rendered from it.", fix="Render it again."
+        )
+    for name in ("group_vars", "host_vars"):
+        if (rendered.parent / name).is_dir() and not rendered.parent.samefile(path):
+            raise UpstepError(
+                f"{rendered.parent / name} would not be read: the plays run from the config-download folder.",
+                fix="Move it beside the inventory.",
+            )
+    return str(path)
+
+
+def rollouts_of(plan: Plan, variables: Variables, controller: Controller) -> Rollouts:
+    manifests = [manifest_of(plan, workflow, step_writers(plan, workflow, {})) for workflow in plan.workflows]
+    return rollouts(manifests, variables, controller)
