@@ -9,6 +9,7 @@ from typing import Any
 from ..module_utils._rollout.host.checkpoint import Checkpoint
 from ..module_utils._rollout.host.failure import describe_failure
 from ..module_utils._rollout.host.lock import who
+from ..module_utils._rollout.host.prefetch import Prefetch
 from ..module_utils._rollout.host.remote import Remote
 from ..module_utils._rollout.options import DEFAULT_STATE_DIR
 from ..module_utils._rollout.preflight.survey import survey
@@ -51,6 +52,20 @@ class ActionModule(OperationAction):
     def operation_lock(self) -> None:
         with self._checkpoint() as point:
             point.lock()
+
+    def operation_before_downloads(self) -> dict[str, Any]:
+        with self._checkpoint() as point:
+            packages = Prefetch(point.host, self.variables, point.remote).packages()
+            return {"packages": packages, "drivers": point.host.prefetchers}
+
+    def operation_after_downloads(self) -> None:
+        with self._checkpoint() as point:
+            results = plain(self.variables.values["__upstep_downloaded"]).get("results", ())
+            Prefetch(point.host, self.variables, point.remote).finish(results)
+
+    def operation_save(self) -> None:
+        with self._checkpoint() as point:
+            point.save()
 
     def operation_record(self, stage: str = "") -> dict[str, Any]:
         with self._checkpoint() as point:

@@ -40,3 +40,5 @@ class Deployment:
     """Those of them that hold a password or a key."""
     folder_files: frozenset[str] = frozenset()
     """The roles and task files that it brings along."""
+    folder_images: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By role: the images that its converge starts."""

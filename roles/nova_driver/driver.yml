@@ -1,6 +1,7 @@
 ---
 # It needs credentials for nova's API, so no service calls for it by default.
 switch: upstep_nova
+guards: []
 variables:
   - upstep_nova_accept_down
   - upstep_nova_accept_gap

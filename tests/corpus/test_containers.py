@@ -62,7 +62,9 @@ def upgrade(tmp_path, monkeypatch):
             variables = {"upstep_converge": "none", "upstep_health_settle": 0, **variables}
             lab.playbook(playbook, variables=variables, venv=venv)
             calls = list(map(json.loads, lab.shell(host, "cat /srv/modules").splitlines()))
-            return (lambda script: lab.shell(host, script)), calls
+            prefetched = [call for call in calls if call.get("download_only")]
+            assert calls[: len(prefetched)] == prefetched and ["*"] in [call["name"] for call in prefetched]
+            return (lambda script: lab.shell(host, script)), calls[len(prefetched) :]
 
         yield upgrade
 
@@ -90,7 +92,7 @@ def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     assert [call["name"] for call in calls[:2]] == ["@container-tools:2.0/common", "python2-*"]
     assert calls[-1]["name"] == "*"
     commands = shell("cat /srv/commands").splitlines()
-    assert commands[:2] == ["dnf -y distro-sync", "container-registry"]
+    assert "makecache" in commands[0] and commands[1:3] == ["dnf -y distro-sync", "container-registry"]
     assert stops_and_starts(shell) == [("Stopped", "snmpd")]
     steps = json.loads(shell("cat /var/lib/upstep/journal-upgrade.json"))["steps"]
     assert [step["id"] for step in steps] == [f"upgrade_tasks step {number}" for number in range(6)]

@@ -81,7 +81,7 @@ def test_one_rack_at_a_time_in_the_run_and_in_its_preview(rehearsal):
 def test_no_setting_breaks_a_quorum(rehearsal, members, variables, refused):
     rehearsal.inventory(Pacemaker=[f"k{number}" for number in range(members)])
     rehearsal.roles(Pacemaker={"update_tasks": TWO_STEPS})
-    result = rehearsal.run(playbook=UPDATE, succeeds=not refused, **variables)
+    result = rehearsal.run(playbook=UPDATE, succeeds=not refused, upstep_drivers="none", **variables)
     assert result.says("would break the quorum of pacemaker") == refused
     assert len(result.trace) == (0 if refused else 2 * members)
 
@@ -232,7 +232,7 @@ def test_a_misspelt_variable_is_named_with_the_nearest(rehearsal):
 def test_every_documented_variable_is_known():
     documented = {
         name
-        for page in ("reference", "nova")
+        for page in ("reference", "nova", "drivers")
         for name in re.findall(r"`(upstep_\w+)`", (ROOT / f"docs/{page}.md").read_text())
     }
     options = {f"upstep_{name}" for name in ARGUMENT_SPEC if name != "workflows"}

@@ -3,7 +3,7 @@
 import pytest
 from support.shared import needs_shared
 
-pytestmark = needs_shared
+pytestmark = [pytest.mark.long, needs_shared]
 
 FAULT, FAILED_STAGE = "/etc/lab-fail-step-3", "common_deploy_steps_tasks step 3"
 A_MONTHS_WORK = ["update 1", "host-prep", *(f"deploy {step}" for step in range(1, 6)), "post-update 1"]

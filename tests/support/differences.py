@@ -22,10 +22,9 @@ def _sets_variables(event):
 
 
 def health_gate(theirs, ours):
-    """Upstep ends a host's way with its health gate. TripleO has none."""
-    gate = ("validate_argument_spec", "command")
+    """Upstep ends a host's stages with its health gate. TripleO has none."""
     ours = {
-        host: events[:-2] if tuple(e["module"] for e in events[-2:] if e["upsteps"]) == gate else events
+        host: events[:-1] if [e["module"] for e in events[-1:] if e["upsteps"]] == ["command"] else events
         for host, events in ours.items()
     }
     return theirs, ours

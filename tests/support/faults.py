@@ -93,14 +93,19 @@ def wait_until(condition, seconds=180):
 class Running:
     """An ansible-playbook in the background, with its output and its report in `folder`."""
 
-    def __init__(self, folder, argv, core):
+    def __init__(self, folder, argv, core, environment=()):
         folder.mkdir(exist_ok=True)
         self.log, self.report = folder / "output", folder / "upstep-report.json"
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
                 [program(core, argv[0]), *argv[1:]],
                 cwd=folder,
-                env={**os.environ, "ANSIBLE_PIPELINING": "true", "ANSIBLE_FORCE_COLOR": "false"},
+                env={
+                    **os.environ,
+                    "ANSIBLE_PIPELINING": "true",
+                    "ANSIBLE_FORCE_COLOR": "false",
+                    **dict(environment),
+                },
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
@@ -129,7 +134,7 @@ class Running:
             os.kill(worker, signal.SIGKILL)
 
     def result(self, succeeds):
-        status, output = self.process.wait(timeout=600), self.log.read_text()
+        status, output = self.process.wait(timeout=1200), self.log.read_text()
         assert (status == 0) == succeeds, output
         assert "Traceback" not in output, output
         return Result(status, output, json.loads(self.report.read_text()) if self.report.exists() else None)

@@ -146,6 +146,9 @@ class Comparison:
             "upstep_state_dir": f"{folder.parent}/state/{{{{ inventory_hostname }}}}",
             "upstep_health_commands": ["true"],
             "upstep_health_settle": 0,
+            # These would look at this machine.
+            "upstep_drivers": "none",
+            "upstep_prefetch": False,
             **variables,
         }
         self._run(core, folder, f"upstep.openstack.{self.workflow}", "-e", json.dumps(variables))

@@ -135,6 +135,7 @@ class Stage:
             "upstep_become": False,
             "upstep_gather_subset": "!all,!min",
             "upstep_converge": "none",
+            "upstep_drivers": "none",
             "upstep_accept": "pin-empty",
             "upstep_provided": [need["name"] for need in role["needs"] if need["kind"] != "variable"],
         }

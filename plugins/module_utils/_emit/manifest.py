@@ -9,6 +9,8 @@ from .._plan import flow
 from .._plan.arguments import is_false
 from .._plan.catalogue import FILE_MODULES, ROLE_MODULES
 from .._plan.digest import former_digests, plan_digest, procedure_digest, site_data
+from .._plan.downloads import Download, downloads
+from .._plan.drivers import drivers_of
 from .._plan.effects import effects, is_delegated, loop_of
 from .._plan.jinja import as_template, has_jinja, mentions
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
@@ -100,6 +102,7 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         for pin in procedure.pins
         if pin.option == "compute" and pin.value is not None
     ]
+    wanted = list(downloads(procedure))
     entry = {
         **_member(role),
         "digest": procedure_digest(procedure),
@@ -108,7 +111,9 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         "strategy": procedure.strategy,
         "control_plane": role.control_plane,
         "from_roles_file": role.from_roles_file,
-        "holds_storage": role.holds_storage,
+        "storage": list(role.storage),
+        "drivers": drivers_of(role.services),
+        "images": list(role.deployment.folder_images.get(role.name, ())),
         "update_serial": role.update_serial,
         "upgrade_batch_size": role.upgrade_batch_size,
         "variables": in_templates(dict(role.variables)),
@@ -120,7 +125,7 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
         "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
         "needs_batches": next(_reasons_for_batches(procedure), ""),
-        "steps": {step.id: _step(writer, step) for step in procedure.stages},
+        "steps": {step.id: _step(writer, step, wanted) for step in procedure.stages},
     }
     return cast(stored.RoleEntry, stored.with_pins(entry, pins))
 
@@ -139,7 +144,7 @@ def _reasons_for_batches(procedure: Procedure) -> Iterator[str]:
             yield f"'{mask(found.task.label)}' ({found.task.origin.portable}) uses {words[0]}"
 
 
-def _step(writer: StepWriter, step: Step) -> dict[str, Any]:
+def _step(writer: StepWriter, step: Step, wanted: Iterable[Download]) -> dict[str, Any]:
     return {
         "file": step_path(writer.procedure, step),
         "tasks": [
@@ -164,7 +169,20 @@ def _step(writer: StepWriter, step: Step) -> dict[str, Any]:
             for verb, kind, target in effects(found)
             if kind not in ("unit", "package") and not is_delegated(found)
         ],
+        "downloads": [entry for it in wanted if it.step is step and not hidden_names(entry := _download(it))],
         "included": list(included_files(writer.procedure, step).values()),
+    }
+
+
+def _download(wanted: Download) -> stored.DownloadEntry:
+    return {
+        "kind": wanted.kind,
+        "name": wanted.name,
+        "how": dict(wanted.how),
+        "scope": dict(wanted.scope),
+        "tags": sorted(wanted.occurrence.tags),
+        "when": list(wanted.when),
+        "certain": wanted.certain,
     }
 
 

@@ -37,11 +37,24 @@ class OtherEntry(TypedDict):
     when: list[str]
 
 
+class DownloadEntry(TypedDict):
+    """_plan/downloads.py explains the fields."""
+
+    kind: str
+    name: str
+    how: dict[str, Any]
+    scope: dict[str, Any]
+    tags: list[str]
+    when: list[str]
+    certain: bool
+
+
 class StepEntry(TypedDict):
     file: str
     tasks: list[TaskEntry]
     units: list[UnitEntry]
     others: list[OtherEntry]
+    downloads: list[DownloadEntry]
     notes: dict[str, list[str]]
     """What the journal is to keep once the step is done. It may hold Jinja2."""
     included: list[str]
@@ -93,7 +106,12 @@ class RoleEntry(MemberEntry):
     strategy: str
     control_plane: bool
     from_roles_file: bool
-    holds_storage: bool
+    storage: list[str]
+    """Its services that hold data."""
+    drivers: list[str]
+    """Those that its services call for, if it rolls."""
+    images: list[str]
+    """Those that the config-download folder's converge starts."""
     update_serial: int | str | None
     upgrade_batch_size: int | None
     variables: dict[str, Any]
@@ -167,7 +185,7 @@ def with_pins(role: dict[str, Any], pins: list[PinEntry]) -> dict[str, Any]:
 
 
 def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """It knew no config-download folder, no groups, no excluded hosts and no window."""
+    """It knew no config-download folder, no groups, no excluded hosts, no window and no driver."""
 
     def need(old: dict[str, Any]) -> dict[str, Any]:
         return {**old, "with_hosts": False, "users": [{**user, "converges": False} for user in old["users"]]}
@@ -176,7 +194,13 @@ def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
         new = {
             **old,
             "needs": list(map(need, old["needs"])),
-            "steps": {name: {**step, "included": [], "others": []} for name, step in old["steps"].items()},
+            "steps": {
+                name: {**step, "included": [], "others": [], "downloads": []}
+                for name, step in old["steps"].items()
+            },
+            "storage": ["storage"] if old["holds_storage"] else [],
+            "drivers": [],
+            "images": [],
             "former_digests": [],
             "has_site_data": False,
             "needs_batches": "an earlier Upstep rendered this playbook; render it again",

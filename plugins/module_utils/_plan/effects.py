@@ -110,7 +110,7 @@ def loop_of(task: Task) -> tuple[str, Any]:
     return variable, task.keywords[keys[0]] if keys else None
 
 
-def _unrolled(task: Task, unit: str) -> list[str]:
+def unrolled(task: Task, unit: str) -> list[str]:
     variable, items = loop_of(task)
     placeholder = re.compile(r"\{\{\s*" + re.escape(variable) + r"\s*\}\}")
     names = flattened(items) if isinstance(items, list) else None
@@ -131,11 +131,11 @@ def _other_effects(task: Task) -> Iterator[Effect]:
     kind, verbs = _STATEFUL.get(task.action, ("", {}))
     if state in verbs and not only_reads(task):
         target = task.arguments.get("resource") or task.arguments.get("name") or _CLUSTER
-        yield from (Effect(verbs[state], kind, name) for name in _unrolled(task, str(target)))
+        yield from (Effect(verbs[state], kind, name) for name in unrolled(task, str(target)))
     for found in _COMMANDS.finditer(task.script):
         kind = next(kind for kind in ("cluster", "resource", "container") if found[kind])
         verb = _RESOURCE_STATES.get(found[kind], found[kind])
-        yield from (Effect(verb, kind, name) for name in _unrolled(task, found["name"] or _CLUSTER))
+        yield from (Effect(verb, kind, name) for name in unrolled(task, found["name"] or _CLUSTER))
     role, variables = str(task.arguments.get("name")).replace("-", "_"), task.keywords.get("vars")
     if task.action in ROLE_MODULES and role in _CONTAINER_ROLES and isinstance(variables, dict):
         verb, ending = _CONTAINER_ROLES[role]
@@ -156,7 +156,7 @@ def effects(occurrence: Occurrence) -> Iterator[Effect]:
         task = occurrence.task
         for verb, written in (*_module_actions(task), *_command_actions(task.script)):
             yield from (
-                Effect(verb, "unit", unit.removesuffix(".service")) for unit in _unrolled(task, written)
+                Effect(verb, "unit", unit.removesuffix(".service")) for unit in unrolled(task, written)
             )
 
 

@@ -274,7 +274,8 @@ class Role:
     services: tuple[str, ...]
     from_roles_file: bool = False
     control_plane: bool = False
-    holds_storage: bool = False
+    storage: tuple[str, ...] = ()
+    """Its services that hold data."""
     variables: Mapping[str, Any] = field(default_factory=dict)
     """TripleO's wrapper variables and the services' ansible_group_vars."""
     update_serial: int | str | None = None

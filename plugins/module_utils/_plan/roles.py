@@ -32,7 +32,7 @@ def role_from(source: SourceRole, extraction: Extraction, *, hosts: str) -> Role
         services=source.services,
         from_roles_file=bool(source.name),
         control_plane=bool(_CONTROL_TAGS & set(source.tags)) or any(map(_CLUSTERED.fullmatch, names)),
-        holds_storage=any(map(_STORAGE.fullmatch, names)),
+        storage=tuple(filter(_STORAGE.fullmatch, names)),
         variables={**extraction.wrapper_vars, **source.group_vars},
         update_serial=source.update_serial,
         upgrade_batch_size=source.upgrade_batch_size,

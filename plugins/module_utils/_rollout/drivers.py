@@ -16,7 +16,7 @@ from .controller import Controller
 from .variables import Variables
 
 OWN_ROLES = Path(__file__).parents[3] / "roles"
-ENTRY_POINTS = ("preflight", "prefetch", "ready", "leave", "prepare", "verify", "rejoin")
+ENTRY_POINTS = ("preflight", "prefetch", "ready", "leave", "prepare", "restore", "verify", "rejoin")
 _SUFFIX = "_driver"
 
 
@@ -31,9 +31,13 @@ class Driver:
             (self.folder / "tasks" / f"{entry_point}.{ending}").is_file() for ending in ("yml", "yaml")
         )
 
+    def guards(self, service: str) -> bool:
+        """A site's driver that verifies is taken to guard all, unless it says what."""
+        return service in self.facts.get("guards", [service] * self.has("verify"))
+
     @property
     def facts(self) -> dict[str, Any]:
-        """Its driver.yml: the `services` and the `switch` that call for it, and its `variables`."""
+        """Its driver.yml: the `switch` that calls for it, its `variables`, and what it `guards`."""
         return _facts(self.folder / "driver.yml")
 
 
@@ -56,15 +60,16 @@ def own_drivers() -> dict[str, Driver]:
     return {driver.name: driver for driver in drivers}
 
 
-def drivers_for(role: RoleEntry, variables: Variables, controller: Controller) -> Iterator[Driver]:
-    own = own_drivers()
-    called_for = [
-        name for name, driver in own.items() if {*driver.facts.get("services", ())} & {*role["services"]}
-    ]
+def drivers_for(
+    role: RoleEntry, variables: Variables, controller: Controller, *, rolls: bool
+) -> Iterator[Driver]:
+    own, called_for = own_drivers(), role["drivers"] if rolls else []
     switched_on = [name for name, driver in own.items() if variables.flag(driver.facts.get("switch", ""))]
     given = variables.get("upstep_drivers", role=role["name"]) is not None
     chosen = variables.items("upstep_drivers", role=role["name"]) if given else called_for
     for name in dict.fromkeys([*chosen, *switched_on]):
+        if name in own and not rolls and "switch" not in own[name].facts:
+            continue  # In lockstep the tasks stop whole clusters on purpose.
         if name in own:
             yield own[name]
         elif name != "none":

@@ -43,6 +43,7 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         # Where nobody can look, all that the interrupted step stops may be down.
         "left_stopped": journal.may_be_stopped if state == "unreachable" else journal.left_stopped,
         "left_down": journal.down,
+        "left_changed": journal.left_changed,
         "downtime_seconds": journal.downtime(),
     }
 
@@ -96,7 +97,7 @@ class Reporter:
         report = {
             **blank_report(settings.workflow, outcome, message),
             **{key: getattr(settings, key) for key in ("id", "digest", "check_mode", "started")},
-            "resume": "" if outcome == "done" else self._resume(outcome),
+            "resume": "" if outcome in ("done", "prefetched") else self._resume(outcome),
             "warnings": list(self.warnings),
             "progress": progress,
             "hosts": list(self.entries.values()),
@@ -151,7 +152,7 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield f"{report['workflow']} '{report['id']}': {report['outcome']}{rehearsal}. Hosts: {tally}."
     yield from filter(None, [report["message"]])
     yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in report["hosts"]))
-    if report["outcome"] != "done" and not any(
+    if report["outcome"] not in ("done", "prefetched") and not any(
         host["left_stopped"] or host.get("left_down") for host in report["hosts"]
     ):
         yield "Nothing is known to be left down."
@@ -173,4 +174,6 @@ def _described(host: Mapping[str, Any]) -> str:
     for kind, names in host.get("left_down", {}).items():
         what = "it has left its cluster" if kind == "cluster" else f"{kind}s left down"
         text += f"; {what}: {', '.join(names)}"
+    if host.get("left_changed"):
+        text += f"; not put back: {', '.join(host['left_changed'])}"
     return text + (f"\n    {host['message']}" if host["message"] else "")

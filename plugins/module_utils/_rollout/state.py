@@ -9,18 +9,23 @@ import os
 import pickle
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from .._emit.manifest_format import Manifest, RoleEntry
-from .._plan.workflows import FINALIZE, WORKFLOWS, Workflow
+from .._plan.workflows import CONVERGE, FINALIZE, WORKFLOWS, Workflow
 from .host.journal import Journal
 from .options import Options
 from .tags import Selection
 
+if TYPE_CHECKING:
+    from .drivers import Driver
+    from .host.prefetch import Download
+
 LOCKSTEP, BATCHED, SINGLY, ROLLING = "lockstep", "batched", "singly", "rolling"
+READY, FINISH = "ready", "finish"
 FINISHED = ("done", "already-done")
 
 
@@ -52,6 +57,7 @@ class Settings:
     start_over: bool = False
     accept_changed_plan: bool = False
     id_is_named: bool = False
+    only_prefetch: bool = False
     limited: bool = False
     """Whether the command has --limit."""
     provided: list[str] = field(default_factory=list)
@@ -85,6 +91,14 @@ class Stage:
     role: str = ""
     """With a role, the file is one of that role's tasks."""
 
+    @property
+    def only_asks(self) -> bool:
+        return bool(self.role) and self.file == READY
+
+    @property
+    def converges_from_folder(self) -> bool:
+        return self.phase == CONVERGE and self.id != CONVERGE
+
 
 @dataclass
 class Host:
@@ -111,6 +125,23 @@ class Host:
     batch: int | None = None
     stop: str = ""
     """A request to stop that was found on it."""
+    resumed: bool = False
+    """An earlier run took it past its drivers' questions."""
+    held: str = ""
+    """Why a driver would not let it go."""
+    drivers: list[Driver] = field(default_factory=list)
+    memory: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What each driver keeps from one task to the next."""
+    downloads: list[Download] = field(default_factory=list)
+    prefetchers: list[str] = field(default_factory=list)
+    """The drivers' roles that have downloads of their own."""
+
+    def drop_driver(self, name: str) -> None:
+        roles = [driver.role for driver in self.drivers if driver.name == name]
+        self.drivers = [driver for driver in self.drivers if driver.role not in roles]
+        self.stages = [stage for stage in self.stages if stage.role not in roles]
+        kept = [stage for stage in self.pending if stage.role not in roles]
+        self.pending = kept or [replace(stage, id=FINISH, file="", role="") for stage in self.pending[-1:]]
 
     @property
     def is_finished(self) -> bool:
@@ -159,6 +190,15 @@ class Run:
     @property
     def workflow(self) -> Workflow:
         return WORKFLOWS.get(self.settings.workflow, FINALIZE)
+
+    @property
+    def under_way(self) -> list[str]:
+        """In the order in which they started."""
+        return cast(list[str], self.load("under-way", ([], False))[0])
+
+    @property
+    def is_sliding(self) -> bool:
+        return bool(self.load("under-way", ([], False))[1])
 
     def role(self, name: str) -> RoleEntry:
         return next(role for role in self.manifest["roles"] if role["name"] == name)

@@ -32,7 +32,8 @@ def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dic
     if journal and run_id not in ("", journal.id):
         state, journal = "done" if run_id in journal.finished else "untouched", None
     elif journal:
-        state = journal.state
+        # A driver held it before anything had run.
+        state = journal.state if journal.is_half_done or journal.state == "done" else "untouched"
         if state == "running" and (not lock or is_alive(lock) is False):
             state = "interrupted"
         if journal.units and state != "done":

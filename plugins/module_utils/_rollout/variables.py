@@ -44,6 +44,9 @@ class Variables:
     def of_host(self, name: str) -> Variables:
         return Variables(self.values["hostvars"][name], self._templater, foreign=True)
 
+    def with_values(self, more: Mapping[str, Any]) -> Variables:
+        return Variables({**self.values, **more}, self._templater)
+
     def get(self, name: str, default: Any = None, *, role: str | None = None) -> Any:
         """A blank answer counts as none. With ``role``, the variable may be a map by role."""
         try:

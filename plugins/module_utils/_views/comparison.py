@@ -184,6 +184,7 @@ def _settings(role: stored.RoleEntry, *, with_hosts: bool) -> dict[str, Any]:
     settings = {"hosts": role["hosts"], "strategy": role["strategy"], **_flat("variable ", role["variables"])}
     settings |= {"images and folder data": digest} if (digest := role.get("site_digest")) else {}
     rollout: dict[str, Any] = dict(role["rollout"] or {}) if with_hosts else {}
+    rollout.pop("drivers", None)
     # The earliest plans have no titles, and a canary shows in the batches themselves.
     windows = [title for title in rollout.pop("titles", ()) if title.startswith("window")]
     return {**settings, **rollout, **({"windows": windows} if windows else {})}

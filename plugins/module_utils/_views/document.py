@@ -8,6 +8,7 @@ from typing import Any
 
 from .._checks.finding import Finding
 from .._plan.digest import digest_of, plan_digest, procedure_digest, site_data
+from .._plan.drivers import drivers_of
 from .._plan.jinja import sole_expression
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.placement import order_note
@@ -115,6 +116,9 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None, *, discreet: boo
         "site_digest": digest_of(data) if (data := site_data(procedure)) else "",
         "strategy": procedure.strategy,
         "services": list(role.services),
+        "drivers": drivers_of(role.services)
+        if procedure.strategy == "rolling" and workflow.post_list
+        else [],
         "variables": dict(role.variables),
         "rollout": rollout,
         "stages": _stages(steps, workflow.post_list),

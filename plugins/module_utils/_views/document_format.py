@@ -103,6 +103,7 @@ class RolloutFields(TypedDict, total=False):
     """What each batch is, such as a canary, or a window in one rack."""
     excluded: list[str]
     note: str
+    drivers: list[str]
 
 
 class Rollout(RolloutFields):
@@ -114,6 +115,7 @@ class Rollout(RolloutFields):
 
 
 class SiteFields(TypedDict, total=False):
+    drivers: list[str]
     site_digest: str
     """Of the images and the folder's data, which no task shows."""
 

@@ -49,6 +49,8 @@ def _workflow(workflow: stored.WorkflowEntry) -> Iterator[str]:
 
 
 def _role(role: stored.RoleEntry) -> Iterator[str]:
+    if drivers := wording.drivers(role):
+        yield from _section("Drivers", [_line(2, drivers)])
     if role["rollout"]:
         yield from _section("Batches", _batches(role["rollout"]))
     if not role["steps"]:

@@ -145,6 +145,12 @@ def strategy(role: stored.RoleEntry) -> str:
     return f"{name} ({meaning})"
 
 
+def drivers(role: stored.RoleEntry) -> str:
+    """With an inventory, the operator's choice counts too."""
+    rollout = role["rollout"]
+    return ", ".join(rollout["drivers"] if rollout and "drivers" in rollout else role.get("drivers", ()))
+
+
 def task_count(role: stored.RoleEntry) -> int:
     return sum(len(step["tasks"]) for step in role["steps"])
 

@@ -22,14 +22,21 @@ class OperationAction(ActionBase):
 
     def run(self, tmp: str | None = None, task_vars: Mapping[str, Any] | None = None) -> dict[str, Any]:
         super().run(tmp, task_vars)
-        arguments = dict(self._task.args)
         self.variables = Variables(task_vars or {}, templater(self._templar))
         self.controller = AnsibleController(self._loader.get_basedir(), self._task, self._loader)
         try:
-            operation = getattr(self, f"operation_{arguments.pop('operation')}")
-            return {"changed": False, **(operation(**arguments) or {})}
+            name, arguments = self.operation_and_arguments()
+            return {"changed": False, **(getattr(self, f"operation_{name}")(**arguments) or {})}
         except UpstepError as error:
             return {"changed": False, "failed": True, "msg": mask(str(error))}
+
+    def operation_and_arguments(self) -> tuple[str, Mapping[str, Any]]:
+        arguments = dict(self._task.args)
+        return arguments.pop("operation"), arguments
+
+    @property
+    def is_delegated(self) -> bool:
+        return bool(self._task.delegate_to)
 
     def execute(self, argv: list[str], stdin: str) -> Mapping[str, Any]:
         """Run a command on the host, even under --check."""

@@ -18,8 +18,8 @@
 
     - name: Run the drivers' checks
       ansible.builtin.include_role:
-        name: "{{ __upstep_check.role }}"
-        tasks_from: "{{ __upstep_check.file }}"
+        name: "{{ __upstep_check }}"
+        tasks_from: preflight
       loop: "{{ __upstep_survey.checks }}"
       loop_control:
         loop_var: __upstep_check

@@ -15,5 +15,5 @@
 - name: Fail unless every host got as far as was asked
   ansible.builtin.fail:
     msg: "{{ __upstep_finish.summary.message or 'Some hosts failed.' }} The summary above says how to resume."
-  when: __upstep_finish.summary.outcome not in ['done', 'paused']
+  when: __upstep_finish.summary.outcome not in ['done', 'paused', 'prefetched']
   tags: [always]

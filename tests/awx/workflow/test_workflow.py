@@ -2,6 +2,7 @@
 
 import pytest
 
+pytestmark = pytest.mark.long
 CONTROLLERS = ["upstep-awx-controller-1", "upstep-awx-controller-2"]
 CANARY, SOUND, BROKEN = "upstep-awx-canary", "upstep-awx-compute-1", "upstep-awx-compute-2"
 EVERYONE = [*CONTROLLERS, CANARY, SOUND, BROKEN]

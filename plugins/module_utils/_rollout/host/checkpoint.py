@@ -10,13 +10,13 @@ from ..._errors import UpstepError
 from ..._plan.flow import MODULE_FACTS
 from ..._plan.workflows import CONVERGE
 from ..options import ON_FAILURE
-from ..state import BATCHED, SINGLY, Host, Run
+from ..state import BATCHED, FINISH, SINGLY, Host, Run
 from ..variables import Variables, plain
 from . import others, units
 from .failure import describe_failure
 from .lock import held_error, parse_lock
 from .remote import Execute, Remote
-from .stages import FINISH, RESTART
+from .stages import RESTART
 
 
 class Checkpoint:
@@ -90,15 +90,31 @@ class Checkpoint:
         """Never raises: the hook and the report are still to come."""
         host, journal = self.host, self.journal
         step = self.role["steps"].get(host.step)
+        was_asking = bool(host.pending) and host.pending[0].only_asks
         host.fail(plain(describe_failure(self.variables.values, step["tasks"] if step else ())))
+        failure = journal.failure or {}
+        if was_asking:
+            self._hold(failure["message"] or f"'{failure['task']}' failed.")
         self.run.save(host)
         try:
             self._look_at_everything()
             self._write(release=False)
         except UpstepError as error:
             host.warnings.append(f"Its journal does not show the failure. {error.message}")
-        failure = {**(journal.failure or {}), "left_stopped": journal.left_stopped}
+        failure = {**failure, "left_stopped": journal.left_stopped}
         return {"hook": host.options.hooks.get(ON_FAILURE, ""), "failure": failure}
+
+    def _hold(self, reason: str) -> None:
+        host, journal = self.host, self.journal
+        host.held, asking = reason, {stage.id for stage in host.stages if stage.only_asks}
+        if not host.resumed and set(journal.done) <= asking:
+            host.state, journal.state, journal.steps, journal.failure = "untouched", "paused", [], None
+
+    def save(self) -> None:
+        """In the middle of a stage, whose start the journal's time still marks."""
+        began = self.journal.updated
+        self._write(release=False)
+        self.journal.updated = began
 
     def release(self) -> None:
         host, journal = self.host, self.journal

@@ -38,7 +38,7 @@ read)
         echo "$listing" >&2
         exit 1
     fi
-    for file in "$folder/lock" "$folder"/journal-*.json; do show "$file"; done
+    for file in "$folder/lock" "$folder/stop" "$folder"/journal-*.json; do show "$file"; done
     ;;
 lock) # TOKEN TAKE_OVER JOURNAL
     mkdir -p "$folder"
@@ -93,6 +93,32 @@ others)
     # shellcheck disable=SC2086
     if [ "$told" ]; then echo container $names; fi
     if systemctl is-active --quiet pacemaker 2>/dev/null; then echo cluster Pacemaker; fi
+    ;;
+pull) # IMAGE ENGINE IF_MISSING
+    engine=${2:-$(command -v podman || echo docker)}
+    if ! command -v "$engine" >/dev/null; then
+        echo absent
+    elif [ "$3" = yes ] && "$engine" inspect --type image "$1" >/dev/null 2>&1; then
+        echo there
+    elif said=$("$engine" pull -- "$1" 2>&1 </dev/null); then
+        echo there
+    else
+        printf '%s\nfailed\n' "$said" | tail -n 3
+    fi
+    ;;
+repositories)
+    # With skip_if_unavailable, an update from a dead repository succeeds and changes nothing.
+    set -- --quiet --setopt=skip_if_unavailable=0 '--setopt=*.skip_if_unavailable=0' makecache
+    if command -v dnf >/dev/null; then
+        said=$(dnf "$@" --refresh 2>&1 </dev/null) || echo "${said:-dnf fails}"
+    elif command -v yum >/dev/null; then
+        said=$(yum --quiet clean expire-cache 2>&1 && yum "$@" fast 2>&1 </dev/null) || echo "${said:-yum fails}"
+    fi
+    ;;
+space)
+    for path in / /usr /var /var/cache /var/lib/containers /var/lib/docker; do
+        if [ -d $path ]; then df -Pk $path | tail -n 1; fi
+    done
     ;;
 release) # TOKEN
     if holds_lock "$1"; then unlock; fi

@@ -64,6 +64,8 @@ class Journal:
     """The containers that ran, and the cluster that it was in, as far as the host could tell."""
     down: dict[str, list[str]] = field(default_factory=dict)
     """The containers, cluster resources and clusters that the plan has taken down, by kind."""
+    changes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """What each driver has changed and not yet put back: its own keys, with words for the operator."""
     finished: dict[str, str] = field(default_factory=dict)
     """The digest of the plan under each id that the host has finished."""
 
@@ -93,7 +95,14 @@ class Journal:
             and all(isinstance(text, str) for text in (self.id, self.digest, *self.done))
             and all(
                 isinstance(mapping, dict)
-                for mapping in (self.variables, self.facts, self.finished, self.notes, self.down)
+                for mapping in (
+                    self.variables,
+                    self.facts,
+                    self.finished,
+                    self.notes,
+                    self.down,
+                    self.changes,
+                )
             )
             and all(
                 isinstance(step[key], (int, float)) for step in self.steps for key in ("started", "ended")
@@ -102,6 +111,17 @@ class Journal:
 
     def text(self) -> str:
         return json.dumps(asdict(self), indent=1)
+
+    def note_change(self, driver: str, key: str, words: str) -> None:
+        self.changes.setdefault(driver, {})[key] = words
+
+    def forget_change(self, driver: str, key: str) -> None:
+        del self.changes[driver][key]
+        self.changes = {name: changes for name, changes in self.changes.items() if changes}
+
+    @property
+    def left_changed(self) -> list[str]:
+        return list(dict.fromkeys(words for changes in self.changes.values() for words in changes.values()))
 
     @property
     def done(self) -> list[str]:

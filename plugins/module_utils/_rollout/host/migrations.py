@@ -24,6 +24,7 @@ def _from_1(old: Stored) -> Stored:
         "notes": {"pin_files": pin_files} if pin_files else {},
         "before": None,
         "down": {},
+        "changes": {},
     }
 
 

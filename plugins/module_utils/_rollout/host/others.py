@@ -44,3 +44,9 @@ def observe(journal: Journal, now: Mapping[str, list[str]]) -> None:
         journal.down.pop(kind, None)
         if missing := sorted(set(before) - set(now.get(kind, ()))):
             journal.down[kind] = missing
+
+
+def leaves_cluster(role: RoleEntry, variables: Variables, selection: Selection) -> bool:
+    """Whether the plan's own tasks take the node out of its cluster."""
+    found = (effect for stage in role["steps"] for effect in _effects(role, stage, variables, selection))
+    return any(verb in ("stop", "restart") and kind == "cluster" for verb, kind, _ in found)

@@ -51,7 +51,7 @@ class Remote:
         return {name: base64.b64decode(content).decode(errors="replace") for content, _, name in found}
 
     def read(self) -> dict[str, str]:
-        """The lock and all journals, by file name."""
+        """The lock, a request to stop and all journals, by file name."""
         return self._files(self._run("read"))
 
     def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
@@ -75,6 +75,19 @@ class Remote:
         """The containers that run, and the cluster that it is in, as far as it can tell."""
         found = (line.split() for line in self._run("others"))
         return {kind: names for kind, *names in found}
+
+    def pull(self, image: str, engine: str, *, if_missing: bool) -> tuple[str, str]:
+        """ "there", "failed" or, with no such engine, "absent"; and what the engine said."""
+        *said, verdict = self._run("pull", image, engine, _word(if_missing))
+        return verdict, "\n".join(said)
+
+    def repository_trouble(self) -> str:
+        return "\n".join(self._run("repositories"))
+
+    def free_space(self) -> dict[str, int]:
+        """MiB, on each file system that packages or images go to."""
+        found = (line.split(maxsplit=5) for line in self._run("space"))
+        return {fields[5]: int(fields[3]) // 1024 for fields in found}
 
     def release(self, token: str) -> None:
         self._run("release", token)

@@ -10,13 +10,13 @@ from ..._errors import UpstepError
 from ..._plan.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
 from ..drivers import OWN_ROLES, Driver
 from ..options import AFTER_HOST, BEFORE_HOST
-from ..state import BATCHED, LOCKSTEP, ROLLING, Host, Round, Run, Stage
+from ..state import BATCHED, FINISH, LOCKSTEP, READY, ROLLING, Host, Round, Run, Stage
 from ..variables import Variables
 from .units import acts_on_units
 
-REBOOT, RESTART, HEALTH, FINISH = "reboot", "restart", "health", "finish"
+REBOOT, RESTART, HEALTH = "reboot", "restart", "health"
 OWN_TASKS = OWN_ROLES / "_roll/tasks"
-_DRIVERS_PLACES = ("ready", "leave", "prepare", "verify", "rejoin")
+_DRIVERS_PLACES = (READY, "leave", "prepare", "restore", "verify", "rejoin")
 
 
 def places(manifest: Manifest) -> dict[str, str]:
@@ -36,13 +36,13 @@ def places(manifest: Manifest) -> dict[str, str]:
     ]
     return {
         **{step["id"]: phase(step) for step in early if step["key"] in BATCHED_LISTS},
-        **dict.fromkeys(("ready", BEFORE_HOST, "leave"), main),
+        **dict.fromkeys((READY, BEFORE_HOST, "leave"), main),
         **{step["id"]: phase(step) for step in early if step["phase"] != CONVERGE},
         **{"prepare": main, CONVERGE: CONVERGE},
         **{step["id"]: phase(step) for step in (*early, *late)},
         **dict.fromkeys((REBOOT, RESTART), post),
         **{step["id"]: phase(step) for step in steps},
-        **dict.fromkeys((HEALTH, "verify", "rejoin", AFTER_HOST, FINISH), post),
+        **dict.fromkeys(("restore", HEALTH, "verify", "rejoin", AFTER_HOST, FINISH), post),
     }
 
 
@@ -79,7 +79,7 @@ def stages_of(run: Run, host: Host, variables: Variables, drivers: Sequence[Driv
             yield Stage(place, phase, _round(order, host, place), files[place])
         elif place in _DRIVERS_PLACES and not run.settings.check_mode:
             # What left last comes back first.
-            for driver in drivers[:: -1 if place == "rejoin" else 1]:
+            for driver in drivers[:: -1 if place in ("restore", "verify", "rejoin") else 1]:
                 if driver.has(place):
                     name = f"{driver.name} {place}"
                     yield Stage(name, phase, _round(order, host, name), place, driver.role)
@@ -108,7 +108,7 @@ def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
 
 
 def converges_from_folder(host: Host) -> bool:
-    return any(stage.phase == CONVERGE and stage.id != CONVERGE for stage in host.stages)
+    return any(stage.converges_from_folder for stage in host.stages)
 
 
 def pending_stages(run: Run, host: Host) -> list[Stage]:
@@ -140,8 +140,11 @@ def pending_stages(run: Run, host: Host) -> list[Stage]:
 def _still_ahead(host: Host, order: Sequence[str], done: Collection[str]) -> list[Stage]:
     reached = max((_rank(order, stage) for stage in done), default=-1)
     ahead = [stage for stage in host.stages if stage.id not in done and _rank(order, stage.id) >= reached]
+    if any(order.index(READY) < _rank(order, stage.id) < order.index("prepare") for stage in ahead):
+        # Its steps may have yet to stop anything, and the clusters' last answers are old.
+        ahead = [stage for stage in host.stages if stage in ahead or stage.only_asks]
     for stage in host.stages:
-        if stage not in ahead and stage.id not in done and stage.phase != CONVERGE:
+        if stage not in ahead and stage.id not in done and stage.phase != CONVERGE and not stage.only_asks:
             host.warnings.append(f"'{stage.id}' is new, and does not run: the host is already past it.")
     if any(stage.id == HEALTH for stage in ahead):
         # A unit that died at the gate gets another start; one that is up is left alone.

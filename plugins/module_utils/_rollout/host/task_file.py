@@ -9,8 +9,8 @@ from ..._emit.yaml_text import dump, inert
 from ..._plan.digest import digest_of
 from ..._plan.workflows import CONVERGE
 from ..options import ON_FAILURE
-from ..state import Host, Round, Run, Stage, write_atomically
-from .stages import FINISH, OWN_TASKS
+from ..state import FINISH, Host, Round, Run, Stage, write_atomically
+from .stages import OWN_TASKS
 
 Task = dict[str, Any]
 # On single tasks only. On a block it would wake the templates' `never` tasks.

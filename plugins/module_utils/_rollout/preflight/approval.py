@@ -24,6 +24,9 @@ def approve(run: Run, variables: Variables, controller: Controller) -> None:
             host.state = "unreachable"
             host.problems = ["It cannot be reached.\n  Fix: Bring it back, or leave it out with --limit."]
             run.save(host)
+        elif host.pending and (unguarded := list(map(str, refusals.unguarded_storage(run, host)))):
+            host.problems += unguarded
+            run.save(host)
     problems = grouped((host.name, problem) for host in hosts for problem in host.problems)
     problems += grouped((name, str(error)) for name, error in stale_hosts(run, hosts))
     for role, members in by_role(hosts).items():

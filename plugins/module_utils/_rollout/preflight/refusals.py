@@ -91,10 +91,18 @@ def for_host(
         yield UpstepError(
             "upstep_phases passes over converge.", fix="Add it, stop before it, or set upstep_converge=none."
         )
-    if role["holds_storage"] and host.options.strategy == "rolling" and not host.options.health["commands"]:
+
+
+def unguarded_storage(run: Run, host: Host) -> Iterator[UpstepError]:
+    """Asked once the drivers have looked for their clusters."""
+    rolls = (
+        host.options.strategy == "rolling" and run.settings.selection.is_ordinary and run.workflow.post_list
+    )
+    storage = run.role(host.role)["storage"] if rolls and not host.options.health["commands"] else ()
+    if any(not any(driver.guards(service) for driver in host.drivers) for service in storage):
         yield UpstepError(
             f"It holds Ceph or Swift data, and the {HEALTH} gate cannot tell when that is safe again.",
-            fix="Set upstep_health_commands, for example to a check of 'ceph health'.",
+            fix="Set upstep_health_commands, for example to a check of 'ceph health', or give it a driver.",
         )
 
 

@@ -10,8 +10,9 @@ from ..drivers import Driver, own_drivers
 _PREFIX = "upstep_"
 VARIABLES = frozenset(
     """accept accept_changed_plan after_host_tasks allow_partial_lockstep answers_file approved_digest batch
-    become before_host_tasks canary config_dir converge converge_tasks deadline dialect domain drivers
-    environment_directories environments expected_hosts external_hosts gather_subset health_commands
+    become before_host_tasks canary config_dir converge converge_tasks deadline dialect domain driver_timeout
+    drivers environment_directories environments expected_hosts external_hosts free_space gather_subset
+    health_commands prefetch
     health_ports health_settle health_timeout health_urls hosts id map_paths max_failures max_step
     networks_file on_failure_tasks parameters phases plan_environment_file provided reboot reboot_timeout
     report roles roles_file services start_over state_dir stop_file strategy take_over task_timeout templates

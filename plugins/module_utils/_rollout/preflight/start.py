@@ -82,6 +82,11 @@ def settings_for(
         # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
         selected = set(variables.values["ansible_play_hosts_all"]) - {*excluded, *hosts}
         settings.limit += [host for host in plain(groups["all"]) if host in selected]
+    if variables.flag("__upstep_only_prefetch") or variables.text("upstep_prefetch") == "only":
+        settings.only_prefetch, settings.report = (
+            True,
+            settings.report.removesuffix(".json") + "-prefetch.json",
+        )
     usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
     return replace(
         settings,

@@ -10,13 +10,14 @@ from ..._emit.yaml_text import dump, inert
 from ..._errors import UpstepError
 from ..._plan.workflows import CONVERGE
 from ..controller import Controller
-from ..drivers import Driver, drivers_for
+from ..drivers import drivers_for
 from ..host.journal import DamagedJournalError, Journal
 from ..host.lock import held_error, parse_lock
+from ..host.prefetch import plan_prefetch
 from ..host.remote import Execute, Remote
 from ..host.stages import pending_stages, stages_of
 from ..options import Options, hook_variable, read_options
-from ..state import Host, Run, write_atomically
+from ..state import READY, ROLLING, Host, Run, write_atomically
 from ..variables import Variables
 from . import refusals
 from .sameness import OTHER, SAME, compare, journal_digest
@@ -32,19 +33,20 @@ def survey(
     given = supplied_variables(run, host, variables)
     host.carried = role["carried"] + [name for name in role["foreign"] if name not in variables.values]
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
-    drivers: list[Driver] = []
     try:
         host.options = checked(read_options(variables, role, settings.workflow))
         host.digest = journal_digest(role, host.options.hooks.get(CONVERGE, "") if whole else "")
-        drivers += drivers_for(role, variables, controller) if whole else ()
+        rolls = host.options.strategy == ROLLING
+        host.drivers = list(drivers_for(role, variables, controller, rolls=rolls)) if whole else []
         _read_journal(run, host, Remote(execute, host.options.state_dir).read())
         if host.state != "already-done":
-            host.stages = list(stages_of(run, host, variables, drivers))
+            host.stages = list(stages_of(run, host, variables, host.drivers))
             host.pending = pending_stages(run, host)
             host.problems += map(str, refusals.for_host(run, host, variables, given))
+            plan_prefetch(run, host, variables.with_values(given))
     except UpstepError as error:
         host.problems.append(str(error))
-    host.warnings += misspelt(variables.values, drivers)
+    host.warnings += misspelt(variables.values, host.drivers)
     host.surveyed = True
     this_run = {
         "workflow": settings.workflow,
@@ -56,15 +58,9 @@ def survey(
     write_atomically(
         path, dump({**given, **inert({**host.journal.variables, "upstep_run": this_run})}).encode()
     )
-    entry_points = ("preflight", "prefetch") if host.pending and not settings.check_mode else ("preflight",)
     return {
         "variables": str(path),
-        "checks": [
-            {"role": driver.role, "file": name}
-            for name in entry_points
-            for driver in drivers
-            if driver.has(name)
-        ],
+        "checks": [driver.role for driver in host.drivers if driver.has("preflight")],
         "ansible_facts": host.journal.facts,
     }
 
@@ -106,8 +102,15 @@ def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
     elif old.is_half_done and not settings.start_over:
         host.state, host.journal = "interrupted" if old.state == "running" else old.state, old
         host.problems += map(str, _obstacles_to_resuming(run, host))
+        host.resumed = any(
+            not stage.endswith(f" {READY}") for stage in [*old.done, *filter(None, [old.stopped_in])]
+        )
     else:
-        host.journal.finished = old.finished
+        host.journal.finished, host.journal.changes, host.resumed = (
+            old.finished,
+            old.changes,
+            old.is_half_done,
+        )
         if old.is_half_done:
             # Its services may be down, and only this journal knows that they ran.
             host.journal.running, host.journal.units, host.journal.before = old.running, old.units, old.before

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ..host.failure import FAILED_WITH_BATCH
+from ..host.stages import OWN_TASKS
 from ..host.task_file import write_task_file
 from ..report import Reporter
 from ..state import Host, Run
@@ -53,10 +54,14 @@ class Conductor:
 
     def conduct(self) -> tuple[str, str]:
         """The run's outcome, and why it ended early if it did."""
-        if refusal := self._unlocked():
+        if refusal := self._refusal("Not every host could be locked."):
             return "refused", refusal
         self._introduce()
         try:
+            if refusal := self._prefetch():
+                return "refused", refusal
+            if self._run.settings.only_prefetch:
+                return "prefetched", ""
             while started := self._admit():
                 self._play(self._state.under_way[started[0]])
         except (Interrupted, KeyboardInterrupt) as error:
@@ -70,13 +75,25 @@ class Conductor:
             return "stopped", self._answer.reason
         return "done" if all(host.is_finished for host in self._hosts.values()) else "paused", ""
 
-    def _unlocked(self) -> str:
+    def _prefetch(self) -> str:
+        names = [name for name, host in self._hosts.items() if host.downloads or host.prefetchers]
+        if not names:
+            if self._run.settings.only_prefetch:
+                self._player.say("The plan has nothing to download.")
+            return ""
+        self._run.store("turn", str(OWN_TASKS / "prefetch.yml"))
+        self._player.play("Prefetch", names, names)
+        self._hosts |= {name: self._run.host(name) for name in names}
+        self._state.stop = next(filter(None, (host.stop for host in self._hosts.values())), "")
+        return self._refusal("Prefetch has failed.")
+
+    def _refusal(self, heading: str) -> str:
         for host in self._hosts.values():
             if self._player.has_lost(host.name):
                 host.state, host.problems = "unreachable", ["It became unreachable."]
                 self._run.save(host)
         problems = grouped((host.name, problem) for host in self._hosts.values() for problem in host.problems)
-        return "\n".join(["Not every host could be locked. No step has run.", *problems]) if problems else ""
+        return "\n".join([f"{heading} No step has run.", *problems]) if problems else ""
 
     def _introduce(self) -> None:
         settings, hosts = self._run.settings, self._hosts.values()
@@ -129,6 +146,7 @@ class Conductor:
             # Only this report is left if ansible-playbook is killed.
             self._reporter.update(host, state="unconfirmed")
         if started:
+            self._share()
             steps = {name: self._run.host(name).step for name in state.under_way}
             figures = self._progress.figures(self._reporter.entries, steps, self._answer)
             self._reporter.write("running", progress=figures)
@@ -147,11 +165,19 @@ class Conductor:
         elif unfinished:
             host.fail(FAILED_WITH_BATCH)
             self._run.save(host)
+        if host.held:
+            state.halt = state.halt or f"{name} is held. {host.held}"
         state.stop = state.stop or host.stop
         self._hosts[name] = host
         self._reporter.update(host)
         self._progress.end(name, group, self._clock())
         admission.end(state, name, failed=unfinished or host.state == "failed")
+        self._share()
+
+    def _share(self) -> None:
+        """The drivers must know who else is away."""
+        under_way = self._state.under_way
+        self._run.store("under-way", (list(under_way), any(group.is_window for group in under_way.values())))
 
     def _abandon(self, host: Host, state: str) -> None:
         host.state, host.pending = state, []

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..._emit.manifest_format import Manifest
+from ..._plan.workflows import WORKFLOWS
 from ..._views.document import Rollouts
 from ..._views.document_format import Rollout
 from ..controller import Controller
+from ..drivers import drivers_for
 from ..host.stages import first_steps
 from ..options import read_options
 from ..preflight.exclusion import excluded_hosts
 from ..preflight.groups import lacking_groups, supplied_groups
 from ..preflight.matching import hosts_of_run, members_of
-from ..state import BATCHED, Host
+from ..state import BATCHED, ROLLING, Host
 from ..tags import Selection
 from ..variables import Variables
 from .admission import rehearse
@@ -63,6 +65,9 @@ def _of_roles(
     for role_name, role in roles.items():
         strategies = {host.name: host.options.strategy for host in hosts if host.role == role_name}
         rollout = _rollout(order, strategies, role["strategy"])
+        if strategies and WORKFLOWS[manifest["workflow"]].post_list:
+            own, rolls = variables.of_host(next(iter(strategies))), rollout["strategy"] == ROLLING
+            rollout["drivers"] = [driver.name for driver in drivers_for(role, own, controller, rolls=rolls)]
         if left_out := [name for name in excluded if matched.get(name) == role_name]:
             rollout["excluded"] = left_out
         if note := notes(rules).get(role_name):

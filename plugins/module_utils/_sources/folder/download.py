@@ -26,6 +26,8 @@ _GLOBAL_VARS = "global_vars.yaml"
 _WRITTEN_BY_A_RUN = "group_vars/overcloud.json"
 _EXTERNAL_DEPLOY = "external_deploy_steps_tasks.yaml"
 _ALWAYS_WRITTEN = ("update_tasks", "upgrade_tasks")
+_FILES_WITH_IMAGES = ("docker_config.yaml", "puppet_config.yaml")
+_IMAGE = re.compile(r"""^[ -]+(?:config_)?image: +["']?(\w[\w.:@-]*/[\w./:@-]+)["']?\s*$""", re.MULTILINE)
 _SERIAL = re.compile(r"(?:.*default\()?\s*['\"]?(\d+%?)")
 _TASK_FILE = re.compile(r".*_(?:tasks|playbook)(?:_step\d+)?\.yaml")
 
@@ -165,4 +167,13 @@ class Download:
             folder_variables=frozenset(str(name) for name, _ in self._variables()),
             secret_variables=self._secret_variables,
             folder_files=frozenset([*brought, *folder.names("*.y*ml")]),
+            folder_images={role: self._images(role) for role in folder.roles},
         )
+
+    def _images(self, role: str) -> tuple[str, ...]:
+        names = [name for name in _FILES_WITH_IMAGES if self.folder.has(f"{role}/{name}")]
+        found = (
+            image for name in names for image in _IMAGE.findall(self.folder.text(f"{role}/{name}").content)
+        )
+        # Pacemaker's tag is one that the tasks give an image on the host.
+        return tuple(image for image in dict.fromkeys(found) if not image.endswith(":pcmklatest"))

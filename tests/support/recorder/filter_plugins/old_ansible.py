@@ -25,6 +25,16 @@ def pasted_condition(context, encoded):
     return bool(environment.compile_expression(environment.from_string(text).render(variables))(variables))
 
 
+def difference(items, unwanted):
+    """From core 2.16 on it loses the order, which for a fast-forward is that of the releases."""
+    return [item for item in items if item not in unwanted]
+
+
 class FilterModule:
     def filters(self):
-        return {**TESTS_AS_FILTERS, "pasted_condition": pasted_condition, "ipwrap": str}
+        return {
+            **TESTS_AS_FILTERS,
+            "pasted_condition": pasted_condition,
+            "ipwrap": str,
+            "difference": difference,
+        }

@@ -1,0 +1,18 @@
+---
+- name: Find the host's OSDs that lack noout
+  upstep.openstack.cluster:
+    driver: ceph
+    operation: intend
+    member: "{{ __ceph_driver.asks[0] }}"
+  delegate_to: "{{ __ceph_driver.asks[0] }}"
+
+- name: Write that in the journal first
+  upstep.openstack.host_journal:
+    operation: save
+
+- name: Set noout on them
+  upstep.openstack.cluster:
+    driver: ceph
+    operation: change
+    member: "{{ __ceph_driver.asks[0] }}"
+  delegate_to: "{{ __ceph_driver.asks[0] }}"

@@ -1,0 +1,4 @@
+---
+variables:
+  - upstep_galera_exec
+guards: []

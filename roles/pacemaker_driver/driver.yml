@@ -1,0 +1,4 @@
+---
+variables:
+  - upstep_pacemaker_exec
+guards: []

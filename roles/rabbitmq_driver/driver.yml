@@ -1,0 +1,4 @@
+---
+variables:
+  - upstep_rabbitmq_exec
+guards: []

@@ -1,0 +1,5 @@
+---
+- name: Revive the node, if Upstep drained it
+  upstep.openstack.cluster:
+    driver: rabbitmq
+    operation: undo

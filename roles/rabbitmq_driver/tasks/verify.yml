@@ -1,0 +1,5 @@
+---
+- name: Wait until the node runs, with no partition
+  upstep.openstack.cluster:
+    driver: rabbitmq
+    operation: whole

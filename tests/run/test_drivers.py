@@ -1,0 +1,93 @@
+"""How drivers are chosen, hold a run, and put back what they have changed."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support.cli import upstep
+from support.fleet import service, traced
+
+EXAMPLES = Path(__file__).parents[2] / "examples/drivers"
+STEPS = [traced("stop", 1), traced("start", 3)]
+UPDATE = "upstep.openstack.update"
+
+
+def test_the_manuals_driver_puts_back_only_what_it_took_out(fleet):
+    fleet.inventory(nodes=["h1", "h2", "h3"])
+    fleet.template(upgrade_tasks=STEPS[:1])
+    fleet.environment["ANSIBLE_ROLES_PATH"] = str(EXAMPLES)
+    pool = Path(fleet.write("pool/h1", "")).parent
+    fleet.write("pool/h3", "")
+    fleet.variables |= {"upstep_drivers": "pool", "pool_folder": str(pool)}
+    assert fleet.fails(fail_at=["h1:stop"]).says("not put back: out of the pool")
+    assert not (pool / "h1").exists()
+    done = fleet.run("--limit", "h1,h2")
+    assert sorted(path.name for path in pool.iterdir()) == ["h1", "h3"]
+    assert [host["left_changed"] for host in done.hosts.values()] == [[], []]
+
+
+def test_a_no_holds_the_run_whatever_the_budget_and_leaves_the_host_untouched(rehearsal):
+    rehearsal.inventory(nodes=["h1", "h2", "h3"])
+    rehearsal.template(upgrade_tasks=STEPS)
+    for driver in ("one", "two"):
+        rehearsal.write(f"roles/{driver}/tasks/ready.yml", [traced(driver)])
+    rehearsal.variables |= {"upstep_drivers": "one,two", "upstep_max_failures": 3}
+    held = rehearsal.fails(fail_at=["h2:two"])
+    assert held.states == {"h1": "done", "h2": "untouched", "h3": "untouched"} and held.says("h2 is held")
+    assert rehearsal.run("--limit", "h2", upstep_id="other").trace == [
+        "h2:one",
+        "h2:two",
+        "h2:stop",
+        "h2:start",
+    ]
+
+
+def test_a_host_that_resumes_before_its_steps_are_done_asks_again(rehearsal):
+    rehearsal.template(upgrade_tasks=STEPS)
+    for name in ("ready", "leave", "verify"):
+        rehearsal.write(f"roles/mine/tasks/{name}.yml", [traced(name)])
+    rehearsal.variables["upstep_drivers"] = "mine"
+    rehearsal.fails(fail_at=["h1:start"])
+    assert rehearsal.fails(fail_at=["h1:ready"]).states == {"h1": "failed"}
+    assert rehearsal.fails(fail_at=["h1:verify"]).trace == ["h1:ready", "h1:start", "h1:verify"]
+    assert rehearsal.run().trace == ["h1:verify"]
+
+
+def test_the_plan_shows_the_drivers_of_a_rolling_role(fleet):
+    names = [
+        "pacemaker",
+        "mysql",
+        "oslo_messaging_rpc",
+        "haproxy",
+        "ceph_mon",
+        "pacemaker_remote",
+        "nova_api",
+    ]
+    files = [
+        fleet.write(f"{name}.yaml", service(name, update_tasks=STEPS, upgrade_tasks=STEPS)) for name in names
+    ]
+    plan = json.loads(upstep("plan", *files, "--format", "json").stdout)
+    assert {workflow["name"]: workflow["roles"][0]["drivers"] for workflow in plan["workflows"]} == {
+        "update": ["haproxy", "rabbitmq", "galera", "ceph", "pacemaker"],
+        "upgrade": [],
+    }
+    fleet.inventory(nodes={"h1": {"upstep_drivers": "galera"}})
+    assert "Drivers\n  galera\n" in upstep("plan", *files, "-i", "inventory.yml", cwd=fleet.folder).stdout
+
+
+@pytest.mark.parametrize("name", ["ceph_osd", "pacemaker"])
+def test_without_its_tool_a_driver_leaves_the_guarding_to_the_health_checks(fleet, name):
+    if any(Path(path).exists() for path in ("/etc/ceph", "/etc/corosync")):
+        pytest.skip("this machine has a cluster of its own")
+    for engine in ("podman", "docker"):
+        Path(fleet.write(f"bin/{engine}", "")).write_text("#!/bin/sh\n")
+        (fleet.folder / "bin" / engine).chmod(0o755)
+    fleet.environment["PATH"] = f"{fleet.folder}/bin:{fleet.venv}/bin:/usr/bin:/bin"
+    fleet.variables["upstep_services"] = [fleet.write("service.yaml", service(name, update_tasks=STEPS))]
+    if name == "ceph_osd":
+        assert fleet.fails(playbook=UPDATE).says("Set upstep_health_commands")
+    else:
+        result = fleet.run(playbook=UPDATE)
+        assert result.trace == ["h1:stop", "h1:start"] and result.says(
+            "Only your health checks guard Pacemaker"
+        )
