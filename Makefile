@@ -14,7 +14,7 @@ BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site
+.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site test-cluster
 .PHONY: lint lint-python lint-collection pytest molecule bench dist plays lock
 
 help: ## List the targets
@@ -47,8 +47,8 @@ test: ## Set up, then run every gate but the long ones below
 	@$(MAKE) lint-python pytest
 	@$(MAKE) --jobs=2 --output-sync molecule lint-collection
 
-test-long: setup-tests ## Run the tests that are marked long, but for the faults
-	pytest -n 2 --maxschedchunk=1 -m long -rA --ignore=tests/faults
+test-long: setup-tests ## Run the tests that are marked long, and need no lab of their own
+	pytest -n 2 --maxschedchunk=1 -m long -rA $(addprefix --ignore=tests/,faults site cluster awx/workflow)
 
 test-faults: setup-tests ## Inject every kind of fault, in batches and in a window, on both cores
 	pytest -n 3 --maxschedchunk=1 tests/faults
@@ -66,6 +66,12 @@ test-site: setup-lab setup-pythons ## Update a Train site from its config-downlo
 	lab/site/build.sh
 	lab/site/fetch-tripleo.sh
 	@$(MAKE) --jobs=2 --output-sync $(CORES:%=site-%)
+
+test-cluster: setup-lab setup-pythons ## Roll real Pacemaker, Galera, RabbitMQ, HAProxy and Ceph under load
+	lab/cluster/build.sh
+	lab/site/build.sh
+	lab/site/fetch-tripleo.sh
+	pytest -v -rP --durations=6 tests/cluster
 
 site-%:
 	pytest -v --exitfirst --durations=6 tests/site -k $*

@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, test-long, test-faults, test-nova, test-awx]
+        target: [test, test-long, test-faults, test-nova, test-awx, test-cluster]
         python: ["3.13"]
         include:
           # ansible-core 2.16

@@ -1,0 +1,118 @@
+"""Three hosts with real clusters and a fourth for their clients. docs/development.md says what is real."""
+
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from .containers import containers
+from .cores import program
+from .faults import Running, wait_until
+from .fleet import Fleet, service
+
+_HOST_VARIABLES = {
+    "lab_connection": "ssh",
+    "lab_image": "localhost/upstep-cluster",
+    "lab_podman_args": ["--cap-add=NET_ADMIN,NET_RAW", "--shm-size=256m"],
+}
+CORE = "oldest"
+API_TASKS = [
+    {"name": "Stop the API", "when": "step|int == 2", "service": {"name": "lab-api", "state": "stopped"}},
+    {
+        "name": "Update it",
+        "when": "step|int == 3",
+        "shell": "while [ -e /srv/hold ]; do touch /srv/held; sleep 0.2; done; "
+        "echo {{ upstep_id }} >/srv/version",
+    },
+    {"name": "Start the API", "when": "step|int == 4", "service": {"name": "lab-api", "state": "started"}},
+]
+
+
+class Cloud:
+    def __init__(self, lab, folder):
+        self.lab, self.folder, self.shell = lab, folder, lab.shell
+        *self.hosts, self.client = lab.hosts
+        self.files, self.variables, self.environment = Fleet(folder), {}, {}
+        self.addresses = {host: self.shell(host, "hostname -I").split()[0] for host in lab.hosts}
+        names = "".join(f"{address} {host}\n" for host, address in self.addresses.items())
+        self.on_each(f"printf '{names}' >>/etc/hosts", lab.hosts)
+
+    def on_each(self, script, hosts=None):
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(lambda host: self.shell(host, script), hosts or self.hosts))
+
+    def wait_for(self, host, test, seconds=240):
+        wait_until(
+            lambda: time.sleep(1) or self.shell(host, f"if {test}; then echo yes; fi").endswith("yes"),
+            seconds,
+        )
+
+    def role(self, name, services, *, registry=(), **variables):
+        """`services` has the update tasks of each of the lab's own, and `registry` the paths of others."""
+        paths = {
+            **dict(registry),
+            **{
+                it: self.files.write(f"{it}.yaml", service(it, update_tasks=tasks))
+                for it, tasks in services.items()
+            },
+        }
+        resources = {f"OS::TripleO::Services::{it}": str(path) for it, path in paths.items()}
+        self.variables = {
+            "upstep_roles_file": self.files.write(
+                "roles.yaml", [{"name": name, "ServicesDefault": list(resources)}]
+            ),
+            "upstep_environments": [self.files.write("registry.yaml", {"resource_registry": resources})],
+            "upstep_converge": "none",
+            "upstep_health_settle": 1,
+        }
+        group = {"hosts": {host: {} for host in self.hosts}, "vars": variables}
+        (self.lab.inventory / "role.json").write_text(json.dumps({name: group}))
+
+    def start(self, playbook="upstep.openstack.update", *options, **variables):
+        extra = json.dumps({**self.variables, **variables})
+        argv = ["ansible-playbook", "-i", str(self.lab.inventory), playbook, "-e", extra, *options]
+        return Running(self.folder / "run", argv, CORE, self.environment)
+
+    def versions(self):
+        return self.on_each("cat /srv/version 2>/dev/null || true")
+
+    def assert_held(self, driver, member):
+        before = self.versions()
+        held = self.start(upstep_id="held", upstep_drivers=driver, upstep_driver_timeout=6).result(
+            succeeds=False
+        )
+        print(held.report["message"])
+        assert member in held.report["message"] and "is held" in held.report["message"]
+        assert set(held.states.values()) == {"untouched"} and self.versions() == before
+        assert not any(host["left_changed"] or host["left_stopped"] for host in held.hosts.values())
+
+    @contextmanager
+    def under_load(self, *arguments):
+        """The list gets every request when the block ends."""
+        command = f"/usr/bin/python3 /opt/lab/clients.py {' '.join(arguments)}"
+        self.shell(
+            self.client, f"rm -f /tmp/enough /tmp/requests.json; systemd-run --quiet -u clients {command}"
+        )
+        requests = []
+        try:
+            yield requests
+        finally:
+            self.shell(self.client, "touch /tmp/enough")
+            self.wait_for(self.client, "! systemctl is-active --quiet clients")
+        requests += json.loads(self.shell(self.client, "cat /tmp/requests.json || ! journalctl -u clients"))
+
+
+@contextmanager
+def cloud(folder):
+    program(CORE, "ansible-playbook")
+    with containers(folder, count=4, **_HOST_VARIABLES) as lab:
+        yield Cloud(lab, Path(folder))
+
+
+def of_kind(requests, *kinds):
+    return [request for request in requests if request["kind"] in kinds]
+
+
+def failed(requests):
+    return [request for request in requests if "error" in request]
