@@ -91,3 +91,18 @@ def test_without_its_tool_a_driver_leaves_the_guarding_to_the_health_checks(flee
         assert result.trace == ["h1:stop", "h1:start"] and result.says(
             "Only your health checks guard Pacemaker"
         )
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("\ufeffvariables: upstep_mine\r\nguards:\r\n", "done"),
+        ("variables:\n\t- upstep_mine\n", "driver.yml:2: It is not a YAML map"),
+    ],
+)
+def test_a_drivers_own_file_as_typed(rehearsal, text, said):
+    rehearsal.template(upgrade_tasks=STEPS)
+    rehearsal.write("roles/mine/tasks/leave.yml", [traced("leave")])
+    (rehearsal.folder / "roles/mine/driver.yml").write_bytes(text.encode())
+    result = rehearsal.run(succeeds=said == "done", upstep_drivers="mine", upstep_mine=1)
+    assert result.says(said) and not result.says("no variable upstep_mine")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from .cluster import Cluster
 from .tool import Absent, NotRunning, NotYet, Place
@@ -33,13 +33,14 @@ class Galera(Cluster):
         return {name.lower().removeprefix("wsrep_"): value for name, _, value in pairs}
 
     def check_presence(self) -> str:
-        # A database without Galera lists the name, with no value.
-        if self._status().get("provider_name") in ("", "none"):
+        if _lacks_galera(self._status()):
             raise Absent(f"the database on {self.tool.host} is no cluster")
         return ""
 
     def _size(self, at_least: int) -> int:
         status, host = self._status(), self.tool.host
+        if len(self.turn.members) == 1 and _lacks_galera(status):
+            return 1
         if status["cluster_status"] != "Primary":
             raise NotYet(f"{host} is not in the primary component")
         if status["local_state_comment"] != "Synced" or status["ready"] != "ON":
@@ -62,3 +63,8 @@ class Galera(Cluster):
 
     def whole(self) -> None:
         self._size(len(self.turn.members) - len(self.turn.earlier) - len(self.turn.later))
+
+
+def _lacks_galera(status: Mapping[str, str]) -> bool:
+    """MariaDB then lists the provider with no value, and MySQL lists nothing."""
+    return not status or status.get("provider_name") in ("", "none")

@@ -20,7 +20,7 @@ for engine in podman docker; do
         names=$(timeout 30 $engine ps --format '{{.Names}}' 2>/dev/null); then
         verdict=stopped
         name=$(echo "$names" | grep -Ex "$container" | head -n 1)
-        if [ "$name" ]; then run $engine exec "$name" "$@"; fi
+        if [ "$name" ]; then run $engine exec --user root "$name" "$@"; fi
     fi
 done
 if [ -e "$marker" ]; then

@@ -12,6 +12,7 @@ import yaml
 
 from .._emit.manifest_format import RoleEntry
 from .._errors import Origin, UpstepError
+from .._lists import listed
 from .controller import Controller
 from .variables import Variables
 
@@ -44,11 +45,15 @@ class Driver:
 @cache
 def _facts(path: Path) -> dict[str, Any]:
     try:
-        return dict(yaml.safe_load(path.read_bytes()) or {}) if path.is_file() else {}
-    except (yaml.YAMLError, ValueError, TypeError):
+        facts = dict(yaml.safe_load(path.read_bytes()) or {}) if path.is_file() else {}
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        mark = getattr(error, "problem_mark", None)
         raise UpstepError(
-            "It is not a YAML map.", origin=Origin(str(path)), fix="Mend or remove it."
+            "It is not a YAML map.",
+            origin=Origin(str(path), mark.line + 1 if mark else 1),
+            fix="Mend or remove it.",
         ) from None
+    return facts | {key: listed(facts[key]) for key in ("variables", "guards") if key in facts}
 
 
 @cache

@@ -139,7 +139,9 @@ def ceph(down=(), quorum=HOSTS, state="active+clean+scrubbing", manager=True, no
             "only 1 of its 3",
         ),
         (Galera, {"mysql": (1, "ERROR 2002 (HY000)")}, {"asked": "c"}, "not running on c"),
+        (Galera, galera(provider_name="", cluster_status="Disconnected"), {"members": ["a"]}, "yes"),
         (RabbitMQ, rabbit(), {}, "yes"),
+        (RabbitMQ, {"eval": (70, "Error: {:noproc, ...}")}, {}, "not running on a"),
         (RabbitMQ, rabbit(running="'rabbit@a.site','rabbit@b.site'"), {}, "rabbit@c.site is down"),
         (RabbitMQ, rabbit(parted="rabbit@b"), {}, "rabbit@b is in another partition"),
         (RabbitMQ, rabbit(drained="rabbit@b"), {}, "rabbit@b is in maintenance"),
@@ -227,8 +229,8 @@ def test_the_wait_says_each_reason_once_and_counts_no_excused_time():
 @pytest.mark.parametrize(
     ("engine", "running", "marked", "installed", "expected"),
     [
-        ("podman", "db-bundle-podman-0", True, False, "podman exec db-bundle-podman-0 echo host"),
-        ("docker", "db-bundle-docker-1", True, True, "docker exec db-bundle-docker-1 echo host"),
+        ("podman", "db-bundle-podman-0", True, False, "podman exec --user root db-bundle-podman-0 echo host"),
+        ("docker", "db-bundle-docker-1", True, True, "docker exec --user root db-bundle-docker-1 echo host"),
         ("podman", "other", False, True, "host"),
         ("podman", "other", True, True, NotRunning),
         ("none", "", True, True, NotYet),
