@@ -92,7 +92,8 @@ def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     assert [call["name"] for call in calls[:2]] == ["@container-tools:2.0/common", "python2-*"]
     assert calls[-1]["name"] == "*"
     commands = shell("cat /srv/commands").splitlines()
-    assert "makecache" in commands[0] and commands[1:3] == ["dnf -y distro-sync", "container-registry"]
+    assert "makecache" in commands[0] and commands[1].startswith("docker ps")
+    assert commands[2:4] == ["dnf -y distro-sync", "container-registry"]
     assert stops_and_starts(shell) == [("Stopped", "snmpd")]
     steps = json.loads(shell("cat /var/lib/upstep/journal-upgrade.json"))["steps"]
     assert [step["id"] for step in steps] == [f"upgrade_tasks step {number}" for number in range(6)]

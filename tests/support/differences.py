@@ -71,6 +71,16 @@ def hints_for_resuming(theirs, ours):
     return _without(theirs, is_hint), _without(ours, is_hint)
 
 
+def releases_from_the_plan(theirs, ours):
+    """The playbook loops over ffu_releases, whose order today's filter `difference` loses. Upstep's stages
+    are in the releases' order whatever it holds. Upstep also loads global_vars.yaml, as for any workflow."""
+
+    def is_the_list(event):
+        return event["module"] == "set_fact" and "ffu_releases" in event["arguments"]
+
+    return _without(theirs, is_the_list), _without(_without(ours, is_the_list), _sets_variables)
+
+
 def undercloud_left_alone(theirs, ours):
     """A workflow for the nodes runs nothing on the undercloud. In an upgrade the plan lists those plays."""
     assert UNDERCLOUD not in ours
@@ -95,6 +105,8 @@ def explained(theirs, ours, workflow):
         rules.append(undercloud_left_alone)
     if workflow == "upgrade":
         rules += [facts_gathered_by_a_task, hints_for_resuming]
+    if workflow == "fast_forward":
+        rules.append(releases_from_the_plan)
     for rule in rules:
         theirs, ours = rule(theirs, ours)
     return [{host: list(map(_call, events)) for host, events in side.items()} for side in (theirs, ours)]
