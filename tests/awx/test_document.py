@@ -121,13 +121,11 @@ def test_a_survey_keeps_awxs_rules(name):
 
 
 def test_upstep_reads_every_variable_that_the_project_sets():
-    from ansible_collections.upstep.openstack.plugins.module_utils._request import ARGUMENT_SPEC
+    from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.spelling import misspelt
 
-    sources = [*ROOT.glob("plugins/module_utils/_rollout/**/*.py"), *ROOT.glob("plugins/action/*.py")]
-    read = {name for path in sources for name in re.findall(r'"(upstep_\w+)"', path.read_text())}
-    read |= {f"upstep_{option}" for option in (*ARGUMENT_SPEC, "batch", "window", "canary")}
     asked = {variable for template in SURVEYED.values() for variable in questions(template)}
-    assert asked | set(SETTINGS) <= read
+    assert list(misspelt(asked | set(SETTINGS), ())) == []
+    assert all(name.startswith("upstep_") for name in asked | set(SETTINGS))
     # Even a blank answer would hide the setting.
     assert not asked & set(SETTINGS)
 

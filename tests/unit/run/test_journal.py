@@ -28,6 +28,7 @@ def test_version_1_opens_whole():
         "notes": {},
         "before": None,
         "down": {},
+        "changes": {},
     }
     assert Journal.parse(journal.text(), path="journal") == journal
 
