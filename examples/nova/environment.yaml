@@ -2,9 +2,8 @@ resource_registry:
   OS::TripleO::Services::NovaApi: services/nova-api.yaml
   OS::TripleO::Services::NovaScheduler: services/nova-scheduler.yaml
   OS::TripleO::Services::NovaConductor: services/nova-conductor.yaml
+  OS::TripleO::Services::NovaCellConductor: services/nova-cell-conductor.yaml
   OS::TripleO::Services::NovaCompute: services/nova-compute.yaml
 
 parameter_defaults:
   NovaRelease: "27"
-  # A static pin on the computes, which finalize removes. The control hosts get Upstep's default, auto.
-  UpgradeLevelNovaCompute: zed

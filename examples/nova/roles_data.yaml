@@ -5,6 +5,10 @@
     - OS::TripleO::Services::NovaScheduler
     - OS::TripleO::Services::NovaConductor
 
+- name: CellController
+  ServicesDefault:
+    - OS::TripleO::Services::NovaCellConductor
+
 - name: Compute
   ServicesDefault:
     - OS::TripleO::Services::NovaCompute

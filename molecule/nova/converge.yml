@@ -6,5 +6,5 @@
   tasks:
     - name: Run upstep.openstack.upgrade on the example, limited to the control hosts
       ansible.builtin.command:
-        argv: ["{{ playbook_dir }}/run-example", upgrade, --limit, Controller]
+        argv: ["{{ playbook_dir }}/run-example", upgrade, --limit, "Controller,CellController"]
       changed_when: true

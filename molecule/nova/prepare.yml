@@ -8,7 +8,7 @@
       changed_when: true
 
 - name: Start nova 26
-  hosts: Controller:Compute
+  hosts: Controller:CellController:Compute
   gather_facts: false
   tasks:
     - name: Start the control hosts
@@ -16,12 +16,17 @@
       changed_when: true
       when: "'Controller' in group_names"
 
+    - name: Start the second cell's conductor
+      ansible.builtin.command: /opt/lab/node cell
+      changed_when: true
+      when: "'CellController' in group_names"
+
     - name: Start the computes
-      ansible.builtin.command: /opt/lab/node compute
+      ansible.builtin.command: /opt/lab/node compute {{ 'cell2' if 'cell2' in group_names else '' }}
       changed_when: true
       when: "'Compute' in group_names"
 
-- name: Map the computes to their cell
+- name: Map the computes to their cells
   hosts: Controller[0]
   gather_facts: false
   tasks:
@@ -29,7 +34,7 @@
       ansible.builtin.shell: nova-manage cell_v2 discover_hosts && nova-manage cell_v2 list_hosts
       register: mapped
       until: groups.Compute | reject('in', mapped.stdout) | list == []
-      retries: 10
+      retries: 30
       delay: 5
       changed_when: true
 
@@ -58,8 +63,8 @@
         dest: /opt/lab/client.py
         mode: "0644"
 
-    - name: Boot two servers on each compute, and disable the last compute as an operator would
-      ansible.builtin.command: python3 /opt/lab/client.py fill {{ groups.Compute | join(' ') }}
+    - name: Boot two servers on each compute, and disable the third as an operator would
+      ansible.builtin.command: python3 /opt/lab/client.py fill nova-cmp4 nova-cmp1 nova-cmp2 nova-cmp3
       changed_when: true
 
     - name: Start the client that never retries

@@ -8,7 +8,7 @@ from typing import Any
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._errors import UpstepError
-from ..module_utils._nova import commands, database, preflight
+from ..module_utils._nova import commands, database, preflight, running
 from ..module_utils._nova.verdict import Verdict
 from ..module_utils._rollout.variables import Variables
 from ..plugin_utils._ansible.templating import templater
@@ -18,8 +18,11 @@ _CHECKS: dict[str, Callable[..., Verdict]] = {
     "host": preflight.check_host,
     "fleet": preflight.check_fleet,
     "installed": preflight.check_installed,
+    "pinned": running.check_pinned,
+    "unpinned": running.check_unpinned,
     "upgrade_check": commands.upgrade_check,
     "online_migrations": commands.online_migrations,
+    "cells": database.check_cells,
     "database_record": database.check_record,
 }
 

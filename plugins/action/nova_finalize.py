@@ -53,12 +53,16 @@ class ActionModule(OperationAction):
         (role,) = without_plan(FINALIZE.name, [journal["role"]])["roles"]
         hooks = checked(read_options(variables, role, FINALIZE.name)).hooks
         return {
-            **{key: host[key] for key in ("kinds", "names", "code")},
+            **{
+                key: host[key]
+                for key in ("kinds", "names", "code", "units", "running_units", "silent_engines")
+            },
             "journal": {key: journal[key] for key in ("state", "id", "role", "lock")},
             "real": real,
             "pins": list(dict.fromkeys(pins)),
             "pending": pending,
             "resumed": bool(stored),
+            "begun": restarts.has_begun(stored, journal["id"]),
             "record": {"version": restarts.RECORD_VERSION, "id": journal["id"]},
             "restarts": {
                 kind: {
@@ -88,6 +92,7 @@ class ActionModule(OperationAction):
             accept_untouched=variables.flag("upstep_nova_accept_untouched"),
             take_over=variables.flag("upstep_take_over"),
         )
+        verdict += finalize.check_restarts(hosts)
         if real:
             verdict += finalize.check_records(hosts, fleet)
         if verdict.refusals:
@@ -106,7 +111,7 @@ class ActionModule(OperationAction):
         settings.report = settings.report.removesuffix(".json") + "-finalize.json"
         unpinned = sum(bool(host["pins"]) for host in found.values())
         restarted = sum(len(host["pending"]) for host in found.values())
-        settings.warnings.append(f"Hosts to unpin: {unpinned}. Units to restart: {restarted}.")
+        settings.warnings.append(f"Hosts to unpin: {unpinned}. Services to restart: {restarted}.")
         run.store("settings", settings)
         run.store("manifest", manifest)
         if control and control not in found:

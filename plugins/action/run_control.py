@@ -43,14 +43,20 @@ class ActionModule(OperationAction):
 
         run, variables = new_run(), self.variables
         folder = Path(plain(rendered) or run.folder / workflow)
+        validating = variables.flag("__upstep_validate")
         try:
-            findings = [] if rendered else render_workflow(variables, workflow, run.folder)
+            findings, notes = (
+                ([], [])
+                if rendered
+                else render_workflow(variables, workflow, run.folder, validating=validating)
+            )
             manifest = open_manifest(folder)
+            manifest["notes"] += notes
             if rendered:
                 manifest["config_dir"] = folder_of(manifest, variables, rendered=folder)
             settings = settings_for(manifest, findings, variables, self.controller)
         except UpstepError as error:
-            if not variables.values["ansible_check_mode"]:
+            if not (variables.values["ansible_check_mode"] or validating):
                 refusal = report.blank_report(folder.name, "refused", mask(str(error)))
                 report.save_report(refusal, report.report_path(variables))
             raise

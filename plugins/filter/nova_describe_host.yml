@@ -8,7 +8,7 @@ DOCUMENTATION:
     - Internal to this collection's nova roles, and may change in any release.
   options:
     _input:
-      description: What C(systemctl show) prints of the units that mention nova.
+      description: The state of nova's units and containers, as C(systemctl show) prints it.
       type: raw
       required: true
 

@@ -18,6 +18,7 @@ from ..module_utils._emit.manifest_format import MANIFEST_FILE, MANIFEST_VERSION
 from ..module_utils._emit.playbook import step_writers, workflow_files
 from ..module_utils._errors import Origin, UpstepError
 from ..module_utils._plan.model import Plan
+from ..module_utils._plan.validation import only_validations
 from ..module_utils._plan.workflows import WORKFLOWS
 from ..module_utils._request import ARGUMENT_SPEC, compile_request, source_of
 from ..module_utils._rollout.controller import Controller
@@ -71,11 +72,15 @@ def compile_variables(
     return compile_request(options, placeholders=placeholders, installed=installed)
 
 
-def render_workflow(variables: Variables, workflow: str, folder: Path) -> Sequence[Finding]:
+def render_workflow(
+    variables: Variables, workflow: str, folder: Path, *, validating: bool
+) -> tuple[Sequence[Finding], list[str]]:
+    """Gives the findings, and notes for the summary."""
     compilation = compile_variables(variables, [workflow])
-    files = workflow_files(compilation.plan, WORKFLOWS[workflow], compilation.secrets.values)
+    plan, notes = only_validations(compilation.plan) if validating else (compilation.plan, [])
+    files = workflow_files(plan, WORKFLOWS[workflow], compilation.secrets.values)
     writing.apply(folder, [writing.Change(name, None, file) for name, file in files.items()])
-    return compilation.findings
+    return compilation.findings, notes
 
 
 def open_manifest(folder: Path) -> Manifest:

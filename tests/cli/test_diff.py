@@ -18,14 +18,14 @@ def plan(tmp_path_factory):
 
 
 def test_a_changed_parameter_is_a_difference(plan, tmp_path):
-    new = store(tmp_path / "new.json", "-P", "UpgradeLevelNovaCompute=auto")
+    new = store(tmp_path / "new.json", "-P", "NovaRelease=28")
     done = upstep("diff", plan, new)
     assert done.returncode == 1
-    assert "argument value: zed -> auto\n" in done.stdout and done.stdout.endswith("\n1 changed.\n")
+    assert "argument src: 27 -> 28\n" in done.stdout and done.stdout.endswith("\n1 changed.\n")
     (change,) = json.loads(upstep("diff", plan, new, "--format", "json").stdout)["changes"]
     assert (change["role"], change["fields"]) == (
-        "Compute",
-        [{"field": "argument value", "old": "zed", "new": "auto"}],
+        "Controller",
+        [{"field": "argument src", "old": "27", "new": "28"}],
     )
 
 

@@ -115,3 +115,14 @@ def test_a_password_in_a_failing_task_reaches_no_log_and_no_report(fleet):
     assert PASSWORD not in result.output + json.dumps(result.report) + json.dumps(
         fleet.journal("n1", "update")
     )
+
+
+def test_a_driver_acts_within_each_stage_of_converge(rehearsal):
+    site(rehearsal)
+    rehearsal.write("roles/mine/tasks/converged.yml", [traced("pin")])
+    rehearsal.variables["upstep_drivers"] = "mine"
+    failed = rehearsal.fails(playbook=UPDATE, fail_at=["n1:pin"])
+    assert failed.trace == on("n1", ["hiera", "update", "host-prep", "pin"])
+    stages = ["host-prep", "deploy-0", "deploy-1", "deploy-2"]
+    expected = [*(name for stage in stages for name in (stage, "pin")), "post-update"]
+    assert rehearsal.run(playbook=UPDATE).trace == on("n1", expected)

@@ -1,33 +1,14 @@
 heat_template_version: queens
 
-description: nova-compute. Like TripleO's own template, it writes the pin itself.
-
-parameters:
-  UpgradeLevelNovaCompute:
-    description: The compute RPC pin, auto or a release's name.
-    type: string
-    default: auto
-
-resources:
-  NovaBase:
-    type: ./nova-base.yaml
+description: nova-compute, under podman. As in TripleO from Stein on, no task writes the pin, and converge starts it.
 
 outputs:
   role_data:
     value:
       service_name: nova_compute
       upgrade_tasks:
-        list_concat:
-          - - name: Stop nova-compute
-              when: step|int == 1
-              service:
-                name: openstack-nova-compute
-                state: stopped
-            - name: Pin the compute RPC version
-              when: step|int == 3
-              ini_file:
-                path: /etc/nova/nova.conf
-                section: upgrade_levels
-                option: compute
-                value: {get_param: UpgradeLevelNovaCompute}
-          - get_attr: [NovaBase, role_data, upgrade_tasks]
+        - name: Stop nova-compute
+          when: step|int == 1
+          service:
+            name: tripleo_nova_compute
+            state: stopped

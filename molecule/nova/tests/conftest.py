@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -18,7 +19,8 @@ IMAGE = "11111111-1111-1111-1111-111111111111"
 
 class Cloud:
     controllers = ("nova-ctl1", "nova-ctl2")
-    computes = ("nova-cmp1", "nova-cmp2", "nova-cmp3")
+    computes = ("nova-cmp1", "nova-cmp2", "nova-cmp3", "nova-cmp4")
+    cell = "nova-cell2"
     folder = FOLDER
 
     @staticmethod
@@ -50,11 +52,21 @@ class Cloud:
     def log(self, name, service):
         return self.host(name).file(f"/var/log/nova/nova-{service}.log").content_string
 
-    def release(self, name):
-        return self.shell(name, "readlink /opt/nova/current")
+    def _beside_nova(self, name):
+        if name in self.controllers:
+            return ""
+        return "docker exec nova_conductor" if name == self.cell else "podman exec nova_compute"
 
-    def pin(self, name):
-        return self.host(name).run("crudini --get /etc/nova/nova.conf upgrade_levels compute").stdout.strip()
+    def release(self, name):
+        return self.shell(name, f"{self._beside_nova(name)} readlink /opt/nova/current")
+
+    def pins_logged(self, name):
+        """What nova says that its pin is, at each start."""
+        log = self.log(name, "compute" if name in self.computes else "conductor")
+        return re.findall(r"upgrade_levels.compute += (\S+)", log)
+
+    def sql(self, database, statement):
+        return self.host("nova-infra").check_output("mariadb -N %s -e %s", database, statement)
 
     @staticmethod
     def wait(condition, seconds=300):

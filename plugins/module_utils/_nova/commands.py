@@ -47,11 +47,11 @@ def migrations_continue(result: Mapping[str, Any]) -> bool:
     return result.get("rc") == 1 and not crashed(result)
 
 
-def online_migrations(result: Mapping[str, Any]) -> Verdict:
+def online_migrations(result: Mapping[str, Any], *, cell: str = "") -> Verdict:
     """Judges the last run of online_data_migrations."""
     verdict = Verdict()
     code = result.get("rc")
-    said = f"\n{output(result)}\n"
+    said = f"{f' In the cell {cell}:' if cell else ''}\n{output(result)}\n"
     # Before Rocky there is no code 2: a migration that raises is only reported in this sentence.
     if (code == 2 and result.get("stdout")) or (code == 0 and "Error attempting to run" in said):
         verdict.refuse(

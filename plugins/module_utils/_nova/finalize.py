@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from . import releases
+from .fleet import check_reach
 from .host import KINDS, service_name
 from .preflight import HOW_TO_REACH
 from .verdict import Verdict
@@ -14,6 +15,10 @@ Facts = Mapping[str, Any]
 
 _BINARY_KINDS = {"nova-osapi_compute": "api", **{f"nova-{kind}": kind for kind in KINDS}}
 _FINISH = "Finish the upgrade there with upstep.openstack.upgrade."
+_WHERE_IS_IT = (
+    "Upstep looks for the units openstack-nova-*, nova-* and tripleo_nova_*, and the containers nova_*. "
+    "Name any other unit in upstep_nova_api_unit, or remove the pin and restart it yourself."
+)
 
 
 def check_journals(hosts: Mapping[str, Facts], *, accept_untouched: bool, take_over: bool = False) -> Verdict:
@@ -45,6 +50,28 @@ def check_journals(hosts: Mapping[str, Facts], *, accept_untouched: bool, take_o
     return verdict
 
 
+def check_restarts(hosts: Mapping[str, Facts]) -> Verdict:
+    """A service keeps its pin, and the version that `auto` chose, until it restarts."""
+    verdict = Verdict()
+    for name, host in hosts.items():
+        if host["units"] or host["pending"]:
+            stopped = [
+                unit for unit in host["units"] if unit not in host["running_units"] + list(host["pending"])
+            ]
+            verdict.warnings += [f"{unit} on {name} does not run, and is left stopped." for unit in stopped]
+        elif host["silent_engines"]:
+            verdict.refuse(
+                f"Cannot list nova's containers on {name}: {host['silent_engines'][0]} does not answer.",
+                fix="Start it, and run again.",
+            )
+        elif host["pins"] or host["kinds"]:
+            has = f"a static pin in {host['pins'][0]}" if host["pins"] else "nova"
+            verdict.refuse(f"{name} has {has}, but no service of nova's to restart.", fix=_WHERE_IS_IT)
+    if not verdict.refusals and not any(host["pending"] or host["begun"] for host in hosts.values()):
+        verdict.refuse("No host has a running service of nova's to restart.", fix=_WHERE_IS_IT)
+    return verdict
+
+
 def upgrade_ids(hosts: Mapping[str, Facts]) -> list[str]:
     with_nova = [host for host in hosts.values() if host["kinds"] or host["pins"]] or hosts.values()
     return sorted({host["journal"]["id"] for host in with_nova if host["journal"]["state"] == "done"})
@@ -70,6 +97,7 @@ def check_records(hosts: Mapping[str, Facts], fleet: Facts) -> Verdict:
             f"Cannot read nova's service records on {fleet['control']}:\n{fleet['error']}\n", fix=HOW_TO_REACH
         )
         return verdict
+    verdict += check_reach(fleet)
     for name, host in hosts.items():
         _check_code(verdict, name, host, fleet)
     seen = {service_name(host["names"], fleet["services"]) for host in hosts.values()}
@@ -111,7 +139,7 @@ def _check_code(verdict: Verdict, name: str, host: Facts, fleet: Facts) -> None:
     code = host["code"]
     if unitless := sorted(running - set(host["kinds"])):
         verdict.refuse(
-            f"{name} runs nova's {' and '.join(unitless)} under no unit that Upstep knows and can restart.",
+            f"{name} runs nova's {' and '.join(unitless)} under no unit or container that Upstep knows.",
             fix="If it is the API, name its unit, such as httpd, in upstep_nova_api_unit for that host.",
         )
     elif not host["kinds"]:

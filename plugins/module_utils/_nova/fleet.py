@@ -11,10 +11,22 @@ from .pins import computes
 from .service import is_ours
 from .verdict import Verdict
 
+_WILL_NOT_START = " Its services then start only with [workarounds] disable_compute_service_check_for_ffu."
+
 
 def control_interrupted(hosts: Iterable[Mapping[str, Any]]) -> bool:
     """Whether an earlier run stopped half-way on a host that is not a compute, so that nova may be down."""
     return any(host["interrupted"] and host["kinds"] != ["compute"] for host in hosts)
+
+
+def check_reach(fleet: Mapping[str, Any]) -> Verdict:
+    verdict = Verdict()
+    if not fleet.get("api_database", True):
+        verdict.refuse(
+            f"{fleet['control']} has no [api_database] connection, so it sees only its own cell's computes.",
+            fix="Set upstep_nova_control_host to a host that runs nova's API.",
+        )
+    return verdict
 
 
 def check_records(
@@ -60,12 +72,13 @@ def check_gap(fleet: Mapping[str, Any], target: str, *, accept: bool) -> Verdict
     peer = releases.oldest_peer(release)
     too_old = [r for r in computes(fleet) if r["version"] < peer.first_service_version]
     if too_old:
+        starts = _WILL_NOT_START if release.major >= releases.WALLABY else ""
         listed = ", ".join(f"{r['host']} (service version {r['version']})" for r in too_old)
         verdict.refuse(
             f"The version gap is too wide: {release} runs only beside computes of {peer} or later, "
             f"and these are older: {listed}.",
             fix=f"Upgrade to {peer.name} first, "
-            "or set upstep_nova_accept_gap for an upgrade that is not live.",
+            f"or set upstep_nova_accept_gap for an upgrade that is not live.{starts}",
             accepted=accept,
         )
     return verdict

@@ -8,7 +8,7 @@ from typing import Any
 from . import fleet as records
 from . import pins as pin_rules
 from . import releases
-from .host import service_name
+from .host import may_sync, service_name
 from .verdict import Verdict
 
 Facts = Mapping[str, Any]
@@ -17,7 +17,14 @@ HOW_TO_REACH = "upstep_nova_manage, upstep_nova_python and upstep_nova_exec say 
 
 
 def check_host(
-    *, host: Facts, fleet: Facts, pins: Sequence[str], upgrading: bool, syncs: bool, accept_empty_pin: bool
+    *,
+    host: Facts,
+    fleet: Facts,
+    pins: Sequence[str],
+    upgrading: bool,
+    syncs: bool,
+    accept_empty_pin: bool,
+    target: str = "",
 ) -> Verdict:
     verdict = Verdict()
     if "error" in host["code"]:
@@ -26,12 +33,12 @@ def check_host(
             fix=HOW_TO_REACH,
             accepted=host["interrupted"],
         )
-    if upgrading and syncs and _is_control(host) and host["in_service_container"]:
+    if upgrading and syncs and may_sync(host) and host["in_service_container"]:
         verdict.refuse(
             "The database steps need the new nova-manage, but until converge this host's containers hold "
             "the old one.",
-            fix="Set upstep_nova_exec to a `podman run -i` of the new image, or upstep_nova_db_sync to "
-            "false if converge syncs the databases.",
+            fix="Set upstep_nova_exec to a `podman run -i` or `docker run -i` of the new image, or "
+            "upstep_nova_db_sync to false if converge syncs the databases.",
         )
     if "services" in fleet and "compute" in host["kinds"]:
         listed = [record for record in fleet["services"] if record["binary"] == "nova-compute"]
@@ -41,7 +48,7 @@ def check_host(
                 fix="Set upstep_nova_host to this host's name in `openstack compute service list`.",
             )
     return verdict + pin_rules.check(
-        pins, host, fleet, upgrading=upgrading, new_code=False, accept_empty=accept_empty_pin
+        pins, host, fleet, upgrading=upgrading, new_code=False, accept_empty=accept_empty_pin, target=target
     )
 
 
@@ -64,6 +71,7 @@ def check_fleet(
             accepted=records.control_interrupted(hosts),
         )
         return verdict
+    verdict += records.check_reach(fleet)
     verdict += records.check_records(fleet, hosts, inventory=inventory, accept_down=accept_down)
     return verdict + records.check_gap(fleet, wanted or fleet["release"], accept=accept_gap)
 
@@ -82,7 +90,7 @@ def check_installed(
     verdict = Verdict()
     code = host["code"]
     # Until then, converge may still bring the new code.
-    must_be_new = started or (syncs and _is_control(host))
+    must_be_new = started or (syncs and may_sync(host))
     if "error" in code:
         verdict.refuse(
             f"Cannot ask the new nova about itself:\n{code['error']}\n",
@@ -97,10 +105,8 @@ def check_installed(
             "and set upstep_nova_db_sync to false.",
         )
     verdict += records.check_gap(fleet, code["release"], accept=accept_gap)
+    # Until converge, a container holds the file from before the pin was set.
+    pins = [code["pin"]] if started or not host["in_service_container"] else []
     return verdict + pin_rules.check(
-        [code["pin"]], host, fleet, upgrading=True, new_code=must_be_new, accept_empty=accept_empty_pin
+        pins, host, fleet, upgrading=True, new_code=must_be_new, accept_empty=accept_empty_pin, target=target
     )
-
-
-def _is_control(host: Facts) -> bool:
-    return any(kind != "compute" for kind in host["kinds"])

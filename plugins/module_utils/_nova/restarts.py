@@ -11,6 +11,11 @@ from .._errors import UpstepError
 RECORD_VERSION = 1
 
 
+def has_begun(stored: str, upgrade_id: str) -> bool:
+    """Whether an earlier finalize was of this upgrade. pending_units() refuses a damaged record."""
+    return bool(stored) and json.loads(stored)["id"] == upgrade_id
+
+
 def pending_units(
     stored: str, host: Mapping[str, Any], *, upgrade_id: str, pinned: bool, path: str
 ) -> dict[str, str]:

@@ -17,7 +17,17 @@ from .controller import Controller
 from .variables import Variables
 
 OWN_ROLES = Path(__file__).parents[3] / "roles"
-ENTRY_POINTS = ("preflight", "prefetch", "ready", "leave", "prepare", "restore", "verify", "rejoin")
+ENTRY_POINTS = (
+    "preflight",
+    "prefetch",
+    "ready",
+    "leave",
+    "prepare",
+    "converged",
+    "restore",
+    "verify",
+    "rejoin",
+)
 _SUFFIX = "_driver"
 
 

@@ -97,7 +97,10 @@ class Reporter:
         report = {
             **blank_report(settings.workflow, outcome, message),
             **{key: getattr(settings, key) for key in ("id", "digest", "check_mode", "started")},
-            "resume": "" if outcome in ("done", "prefetched") else self._resume(outcome),
+            **({"workflow": "validate", "check_mode": False} if settings.validating else {}),
+            "resume": ""
+            if outcome in ("done", "prefetched") or settings.validating
+            else self._resume(outcome),
             "warnings": list(self.warnings),
             "progress": progress,
             "hosts": list(self.entries.values()),

@@ -58,6 +58,7 @@ class Settings:
     accept_changed_plan: bool = False
     id_is_named: bool = False
     only_prefetch: bool = False
+    validating: bool = False
     limited: bool = False
     """Whether the command has --limit."""
     provided: list[str] = field(default_factory=list)

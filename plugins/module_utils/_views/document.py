@@ -13,6 +13,7 @@ from .._plan.jinja import sole_expression
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.placement import order_note
 from .._plan.stages import after_converge
+from .._plan.validation import selection_note
 from .._plan.workflows import CONVERGE
 from .._secrets import MASK, mask
 from . import document_format as stored
@@ -124,7 +125,7 @@ def _role(procedure: Procedure, rollout: stored.Rollout | None, *, discreet: boo
         "stages": _stages(steps, workflow.post_list),
         "steps": steps,
         "outages": outages(steps, restarts=bool(workflow.post_list)),
-        "notes": list(filter(None, map(order_note, procedure.lists))),
+        "notes": list(filter(None, [*map(order_note, procedure.lists), selection_note(procedure)])),
         "not_run": [
             {
                 "name": task.label,

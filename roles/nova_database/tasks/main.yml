@@ -6,7 +6,7 @@
       ansible.builtin.include_role:
         name: upstep.openstack.nova_host
       vars:
-        nova_host_probe: false
+        nova_host_manage: "{{ nova_database_manage }}"
       when: nova_host_facts is undefined
 
     - name: Claim the step

@@ -1,20 +1,11 @@
 ---
-- name: Run the online data migrations while they make progress
-  ansible.builtin.command:
-    argv: >-
-      {{ __nova_database_manage
-         + ['db', 'online_data_migrations', '--max-count', nova_database_migration_rows | int | string] }}
-  register: __nova_database_migrated
-  until: >-
-    not __nova_database_migrated | upstep.openstack.nova_migrations_continue
-    or __nova_database_migrated.attempts | default(1) >= nova_database_migration_runs | int
-  retries: "{{ nova_database_migration_runs | int }}"
-  delay: 0
-  changed_when: true
-  failed_when: false
+- name: Find the other cells
+  ansible.builtin.import_tasks: cells.yml
 
-- name: Judge the last run of the migrations
-  upstep.openstack.nova_check:
-    check: online_migrations
-    facts:
-      result: "{{ __nova_database_migrated }}"
+# This host's own cell goes first. That run also does the migrations of the API database.
+- name: Migrate each cell, and cell0
+  ansible.builtin.include_tasks: migrate_cell.yml
+  loop: "{{ [{}] + __nova_database_cells }}"
+  loop_control:
+    loop_var: __nova_database_cell
+    label: "{{ __nova_database_cell.name | default('the cell of this host') }}"

@@ -11,3 +11,18 @@
   changed_when: true
   # nova-manage reports a failure in cell0 and goes on to exit with 0.
   failed_when: __nova_database_synced.rc != 0 or 'Could not access cell0' in __nova_database_synced.stdout
+
+- name: Find the other cells
+  ansible.builtin.import_tasks: cells.yml
+
+- name: Bring the other cells' schemas up to date
+  ansible.builtin.command:
+    argv: "{{ __nova_database_manage_cell + ['db', 'sync', '--local_cell'] }}"
+    stdin: "{{ __nova_database_helper }}"
+    chdir: /
+    expand_argument_vars: false
+  loop: "{{ __nova_database_cells | rejectattr('is_cell0') | list }}"
+  loop_control:
+    loop_var: __nova_database_cell
+    label: "{{ __nova_database_cell.name }}"
+  changed_when: true

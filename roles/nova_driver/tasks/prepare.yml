@@ -15,4 +15,6 @@
         nova_database_id: "{{ upstep_run.id }}"
         nova_database_record_host: "{{ nova_host_fleet.control }}"
       # The conductor of a cell has no API database.
-      when: __nova_driver_syncs | bool and __nova_driver_is_control | bool and nova_host_facts.code.api_database
+      when:
+        - __nova_driver_syncs | bool and __nova_driver_is_control | bool
+        - nova_host_facts.code.api_database | default(false)

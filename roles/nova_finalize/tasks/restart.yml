@@ -3,6 +3,7 @@
 - name: Restart this host's nova-{{ __nova_finalize_kind }}
   vars:
     __nova_finalize_restart: "{{ __nova_finalize_host.restarts[__nova_finalize_kind] }}"
+    __nova_finalize_units: "{{ __nova_finalize_restart.units | reject('search', ':') | list }}"
     __nova_finalize_drains: "{{ __nova_finalize_host.real and __nova_finalize_kind == 'compute' and not ansible_check_mode }}"
   block:
     - name: Run upstep_before_host_tasks
@@ -24,15 +25,23 @@
       ansible.builtin.include_role:
         name: upstep.openstack.services
       vars:
-        services_names: "{{ __nova_finalize_restart.units }}"
+        services_names: "{{ __nova_finalize_units }}"
         services_state: restarted
+
+    - name: Restart the containers that run under no unit # noqa: jinja[invalid] (the lookup answers only in a run)
+      ansible.builtin.command:
+        argv: "{{ ['sh', '-s', '--'] + item.split(':') + [lookup('upstep.openstack.schedule', 'checks').settle | string] }}"
+        stdin: "{{ lookup('ansible.builtin.file', role_path ~ '/files/restart.sh') }}"
+        expand_argument_vars: false
+      loop: "{{ __nova_finalize_restart.units | difference(__nova_finalize_units) }}"
+      changed_when: true
 
     - name: Hold the host to the health gate # noqa: jinja[invalid] (the lookup answers only in a run)
       ansible.builtin.include_role:
         name: upstep.openstack.health
       vars:
         __nova_finalize_health: "{{ lookup('upstep.openstack.schedule', 'checks') }}"
-        health_units: "{{ __nova_finalize_restart.units }}"
+        health_units: "{{ __nova_finalize_units }}"
         health_settle: "{{ __nova_finalize_health.settle }}"
         health_ports: "{{ __nova_finalize_health.ports }}"
         health_urls: "{{ __nova_finalize_health.urls }}"
@@ -45,6 +54,23 @@
       vars:
         nova_health_binaries: ["nova-{{ __nova_finalize_kind }}"]
       when: __nova_finalize_host.real and __nova_finalize_kind != 'api'
+
+    - name: Verify that the pin is gone
+      when: not ansible_check_mode
+      block:
+        - name: Read the restarted services' pins
+          ansible.builtin.import_role:
+            name: upstep.openstack.nova_host
+            tasks_from: pins_read
+          vars:
+            __nova_host_asked: "{{ __nova_finalize_restart.units }}"
+
+        - name: Check the restarted services' pins
+          upstep.openstack.nova_check:
+            check: unpinned
+            facts:
+              printed: "{{ __nova_host_pins_read.stdout_lines }}"
+              real: "{{ __nova_finalize_host.real }}"
 
     - name: Restore the compute service
       ansible.builtin.include_role:

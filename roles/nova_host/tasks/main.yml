@@ -1,7 +1,8 @@
 ---
-- name: Look for nova's units
+- name: Look for nova's units and containers
   ansible.builtin.command:
-    argv: "{{ __nova_host_show + [nova_host_api_unit] | select | list }}"
+    argv: "{{ ['sh', '-s', '--', nova_host_api_unit] | select | list }}"
+    stdin: "{{ lookup('ansible.builtin.file', role_path ~ '/files/services.sh') }}"
     expand_argument_vars: false
   register: __nova_host_units
   changed_when: false
@@ -13,12 +14,13 @@
       {{ __nova_host_units.stdout
          | upstep.openstack.nova_describe_host(
              nova_host_services | upstep.openstack.listed, nova_host_exec, nova_host_api_unit) }}
+    __nova_host_python: >-
+      {{ __nova_host_found.prefix
+         + ([nova_host_python, '-'] if nova_host_python else ['sh', '-c', __nova_host_shebang, nova_host_manage]) }}
   block:
     - name: Ask the installed nova about itself
       ansible.builtin.command:
-        argv: >-
-          {{ __nova_host_found.prefix
-             + ([nova_host_python, '-'] if nova_host_python else ['sh', '-c', __nova_host_shebang, nova_host_manage]) }}
+        argv: "{{ __nova_host_python }}"
         stdin: "{{ lookup('ansible.builtin.file', role_path ~ '/files/probe.py') }}"
         chdir: /
         expand_argument_vars: false
@@ -30,7 +32,8 @@
 
     - name: Keep the description
       ansible.builtin.set_fact:
-        nova_host_facts: "{{ __nova_host_found | combine({'code': __nova_host_code, 'names': __nova_host_names}) }}"
+        nova_host_facts: >-
+          {{ __nova_host_found | combine({'code': __nova_host_code, 'names': __nova_host_names, 'python': __nova_host_python}) }}
       vars:
         __nova_host_code: >-
           {{ nova_host_facts.code | default({'error': 'not asked'}) if __nova_host_probed is skipped

@@ -23,9 +23,10 @@
           Fix: set upstep_nova_control_host to the inventory name of a host that runs nova-conductor.
         quiet: true
 
-    - name: Look for the control host's units
+    - name: Look for the control host's units and containers
       ansible.builtin.command:
-        argv: "{{ __nova_host_show }}"
+        argv: [sh, -s]
+        stdin: "{{ lookup('ansible.builtin.file', role_path ~ '/files/services.sh') }}"
         expand_argument_vars: false
       delegate_to: "{{ __nova_host_chosen }}"
       register: __nova_host_units_there

@@ -3,6 +3,10 @@
   ansible.builtin.import_role:
     name: upstep.openstack.nova_host
 
+- name: Verify the pin that the running services have read
+  ansible.builtin.include_tasks: pinned.yml
+  when: __nova_preflight_started | default(false)
+
 - name: Check the new nova, its pin and the version gap
   upstep.openstack.nova_check:
     check: installed

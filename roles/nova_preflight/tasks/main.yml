@@ -42,6 +42,7 @@
           pins: "{{ ([nova_preflight_pins] | flatten | map('string')) | list }}"
           upgrading: "{{ nova_preflight_upgrading | bool }}"
           syncs: "{{ nova_preflight_db_sync | bool }}"
+          target: "{{ nova_preflight_target_release | string }}"
           accept_empty_pin: "{{ nova_preflight_accept_empty_pin | bool }}"
       when: nova_host_facts.kinds | length > 0
 

@@ -20,3 +20,6 @@ argument_specs:
         type: list
         elements: str
         default: []
+      nova_upgrade_levels_hiera:
+        description: Puppet's data file, which gets the same levels if it exists. Empty for none.
+        type: str

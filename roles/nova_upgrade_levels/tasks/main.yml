@@ -64,3 +64,15 @@
     label: "{{ item.0 }}: {{ item.1.key }} = {{ item.1.value }}"
   # The module's diff holds the whole file, passwords and all.
   diff: false
+
+- name: Look for Puppet's data
+  ansible.builtin.stat:
+    path: "{{ nova_upgrade_levels_hiera }}"
+    follow: true
+    get_checksum: false
+  register: __nova_upgrade_levels_hiera
+  when: nova_upgrade_levels_hiera | length > 0
+
+- name: Give Puppet the same levels, since it writes nova.conf afresh
+  ansible.builtin.include_tasks: hiera.yml
+  when: __nova_upgrade_levels_hiera.stat.exists | default(false)

@@ -1,5 +1,11 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._nova import commands, host, preflight
+from ansible_collections.upstep.openstack.plugins.module_utils._nova import (
+    commands,
+    finalize,
+    host,
+    preflight,
+    running,
+)
 
 ZED = {
     "release": "26.2.2",
@@ -99,3 +105,100 @@ def test_both_styles_of_unit_are_found_and_a_merely_installed_one_is_not(unit, p
     idle = "Id=openstack-nova-api.service\nActiveState=inactive\nUnitFileState=disabled"
     facts = host.describe(f"{idle}\n\nId={unit}.service\nActiveState=active\n")
     assert (facts["kinds"], facts["prefix"]) == (["compute"], prefix)
+
+
+def shown(**states):
+    """As services.sh prints them; the names have `__` for a colon."""
+    return "\n\n".join(
+        f"Id={name.replace('__', ':')}\nActiveState={state}\nUnitFileState=enabled"
+        for name, state in states.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("states", "units", "engine"),
+    [
+        (
+            {"docker__nova_compute": "active", "docker__nova_libvirt": "active"},
+            ["docker:nova_compute"],
+            "docker",
+        ),
+        ({"docker__nova_compute": "inactive"}, ["docker:nova_compute"], "docker"),
+        (
+            {"docker__nova_compute": "active", "podman__nova_compute": "active"},
+            ["docker:nova_compute"],
+            "docker",
+        ),
+        (
+            {"docker__nova_compute": "inactive", "podman__nova_compute": "active"},
+            ["podman:nova_compute"],
+            "podman",
+        ),
+        (
+            {"tripleo_nova_compute.service": "inactive", "podman__nova_compute": "active"},
+            ["tripleo_nova_compute.service"],
+            "podman",
+        ),
+        (
+            {"nova-compute.service": "active", "docker__nova_compute": "inactive"},
+            ["nova-compute.service"],
+            None,
+        ),
+    ],
+)
+def test_each_service_is_found_once_in_every_layout(states, units, engine):
+    facts = host.describe(shown(**states))
+    assert (list(facts["units"]), next(iter(facts["prefix"]), None)) == (units, engine)
+
+
+def test_a_control_host_that_sees_one_cell_is_refused():
+    verdict = preflight.check_fleet(
+        fleet={**fleet(record()), "api_database": False, "control": "cell-0"},
+        hosts=[compute()],
+        inventory=["c1"],
+        target="",
+        accept_down=[],
+        accept_gap=False,
+    )
+    assert "cell-0 has no [api_database] connection" in said(verdict)
+
+
+PINNED = ["runs", "file /a", "line [upgrade_levels]", "line compute = auto"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted", "cause"),
+    [
+        (PINNED, ["auto"], ""),
+        (PINNED, [], ""),
+        (PINNED, ["5.10"], "the compute RPC pin 'auto' (/a), and '5.10' is wanted"),
+        ([*PINNED, "file /b", "line [UPGRADE_LEVELS]", 'line compute: "5.10"'], ["5.10"], ""),
+        ([*PINNED, "file /b", "line compute = elsewhere"], ["auto"], ""),
+        (["runs", "file /a", "line [other]", "line compute = auto"], ["auto"], "no compute RPC pin"),
+        (["runs", "file /a"], [], "no compute RPC pin"),
+        (["runs", "file /a", "newer /a", *PINNED[2:]], ["auto"], "/a has changed since nova started"),
+        (["runs"], ["auto"], "Cannot find the nova.conf"),
+    ],
+)
+def test_the_pin_that_a_service_has_read(lines, wanted, cause):
+    verdict = running.check_pinned(printed=["service nova", *lines], wanted=wanted, kinds=[], found=[])
+    assert cause in said(verdict) and bool(cause) == bool(verdict.refusals)
+
+
+@pytest.mark.parametrize(
+    ("facts", "cause"),
+    [
+        ({"units": {"u": "api"}, "running_units": ["u"], "pending": {"u": "api"}}, ""),
+        ({"units": {"u": "api"}, "running_units": ["u"], "begun": True}, ""),
+        ({"units": {"u": "api"}}, "No host has a running service"),
+        ({}, "No host has a running service"),
+        ({"pins": ["/a"]}, "h has a static pin in /a, but no service"),
+        ({"silent_engines": ["docker"]}, "docker does not answer"),
+    ],
+)
+def test_finding_nothing_to_restart_is_no_success(facts, cause):
+    empty = {
+        key: [] for key in ("units", "running_units", "pending", "pins", "kinds", "silent_engines", "begun")
+    }
+    verdict = finalize.check_restarts({"h": {**empty, **facts}})
+    assert cause in said(verdict) and bool(cause) == bool(verdict.refusals)

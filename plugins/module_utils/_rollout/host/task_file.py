@@ -90,3 +90,19 @@ def _stage(run: Run, stage: Stage, hosts: Sequence[Host], *, everyone: bool) -> 
     # A play runs them at its end, which here is after the journal has called the stage done.
     if any(entry["includes"] for entry in step["tasks"]) if step else stage.id in hosts[0].options.hooks:
         yield _HANDLERS
+    if stage.phase == CONVERGE and not run.settings.check_mode:
+        yield from _after_converging(hosts, everyone=everyone)
+
+
+def _after_converging(hosts: Sequence[Host], *, everyone: bool) -> Iterator[Task]:
+    """Part of the stage, so that no resumed run can pass between the two."""
+    for driver in dict.fromkeys(
+        driver for host in hosts for driver in host.drivers if driver.has("converged")
+    ):
+        its_hosts = [host for host in hosts if driver in host.drivers]
+        yield {
+            "name": inert(f"Run {driver.name} converged"),
+            "ansible.builtin.include_role": inert({"name": driver.role, "tasks_from": "converged"}),
+            **_only(its_hosts, everyone and len(its_hosts) == len(hosts)),
+            **_ALWAYS,
+        }

@@ -49,7 +49,7 @@ def fix_schedule(
     busy = [host for host in hosts if host.pending]
     rules = rules_of(run.manifest, run.settings.members, busy, controller)
     groups = schedule(busy, rules)
-    if problems := [*problems, *map(str, quorum_refusals(groups))]:
+    if problems := [*problems, *map(str, () if run.settings.validating else quorum_refusals(groups))]:
         raise UpstepError("\n".join(["Pre-flight refuses the run. No host was changed.", *problems]))
     warnings = list(notes(rules).values())
     if (most := max((group.limit for group in groups), default=0)) > controller.forks:

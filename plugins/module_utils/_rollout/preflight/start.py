@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..._emit.manifest_format import Manifest
 from ..._errors import UpstepError
+from ..._plan.validation import TAG
 from ..._plan.workflows import FINALIZE, WORKFLOWS, phase_of
 from ..controller import Controller
 from ..host.lock import new_holder
@@ -72,7 +73,9 @@ def settings_for(
         raise UpstepError(
             "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
         )
-    _check_approval(manifest, variables)
+    validating = variables.flag("__upstep_validate")
+    if not validating:
+        _check_approval(manifest, variables)
     if manifest["config_dir"]:
         _check_plugins(manifest, variables, controller)
     settings = common_settings(
@@ -88,7 +91,7 @@ def settings_for(
             settings.report.removesuffix(".json") + "-prefetch.json",
         )
     usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
-    return replace(
+    settings = replace(
         settings,
         digest=manifest["digest"],
         config_dir=manifest["config_dir"],
@@ -109,6 +112,20 @@ def settings_for(
         if reads_groups(manifest)
         else {},
         warnings=[*manifest["notes"], *_warnings(manifest, members, found)],
+    )
+    return _for_validation(settings) if validating else settings
+
+
+def _for_validation(settings: Settings) -> Settings:
+    """As in check mode nothing is locked or recorded, and as under --tags nothing converges or restarts."""
+    return replace(
+        settings,
+        validating=True,
+        check_mode=True,
+        only_prefetch=False,
+        selection=replace(settings.selection, only=settings.selection.only | {TAG}),
+        phases=list(WORKFLOWS[settings.workflow].phases),
+        max_failures=len(settings.hosts),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,11 @@ def survey(
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
     try:
         host.options = checked(read_options(variables, role, settings.workflow))
+        if settings.validating:
+            # No host goes down, so all go at once, and no hook takes one out of service.
+            host.options = replace(
+                host.options, strategy=ROLLING, batch="100%", window="", canary="0", domain="", hooks={}
+            )
         host.digest = journal_digest(role, host.options.hooks.get(CONVERGE, "") if whole else "")
         rolls = host.options.strategy == ROLLING
         host.drivers = list(drivers_for(role, variables, controller, rolls=rolls)) if whole else []
