@@ -16,7 +16,7 @@ upstep_health_urls: "{{ ['http://127.0.0.1:8774/'] if 'Controller' in group_name
 
 upstep_nova: true
 upstep_nova_target_release: antelope
-# The computes have [api_database] connection, with which auto would stop nova-compute.
+# The first cell's computes have [api_database] connection, with which auto would stop nova-compute.
 upstep_nova_pin: "{{ '6.1' if 'Compute' in group_names else 'auto' }}"
 # No server can be live-migrated to another cell, and the second has only one compute.
 upstep_nova_migrate: "{{ 'cell2' not in group_names }}"

@@ -11,9 +11,6 @@ from ._compiler import Compilation
 from ._emit import writing
 from ._emit.playbook import workflow_files, workflow_of
 
-# A blank is the fault of the site's environment, not of the templates, and the other workflows are sound.
-_REFUSES_ITS_WORKFLOW_ONLY = "blank-endpoint"
-
 
 @dataclass(frozen=True)
 class Rendering:
@@ -36,8 +33,6 @@ def render(
     plan = compilation.plan
     errors = [finding for finding in compilation.findings if finding.blocks]
     refused = {workflow for finding in errors for workflow, _ in finding.places}
-    if any(finding.rule != _REFUSES_ITS_WORKFLOW_ONLY for finding in errors):
-        refused = {workflow.name for workflow in plan.workflows}
     workflows = [workflow for workflow in plan.workflows if workflow.name not in refused]
     files: dict[str, writing.File] = {}
     for workflow in workflows:

@@ -53,11 +53,25 @@ EXPECTED = {
     ),
     "needs_limit": ({"hosts in this stage": [0]}, []),
     "missing_group": ({"stop": [1], "name the database host": [3], "start": [5]}, []),
+    "pcs_after_cluster_stop": (
+        {"leave": [1], "restart the bundle": [2], "rejoin": [4]},
+        [("outside-cluster", "'restart the bundle'", "left it in update_tasks step 1", "step 4")],
+    ),
+    "bad_module_argument": (
+        {"stop": [1], "clear the cache": [3], "start": [5]},
+        [("module-argument", "file", "no option 'recursive'")],
+    ),
+    "start_while_masked": (
+        {"stop and mask": [1], "start": [4], "unmask": [5]},
+        [("start-while-masked", "widgetd in upgrade_tasks step 4", "only in upgrade_tasks step 5")],
+    ),
+    "dead_rc_check": (
+        {"readiness": [0], "only a warning": [0]},
+        [("dead-result-check", "'only a warning' can never run", "'readiness'")],
+    ),
+    "delegate_fan_out": ({"restart the agent": [3]}, [("delegate-fan-out", "defeats the batches")]),
+    "placeholder_in_command": ({"label": [1]}, [("missing-parameter", "WidgetName")]),
 }
-MISJUDGED = [
-    *("pcs_after_cluster_stop", "bad_module_argument", "start_while_masked"),
-    *("dead_rc_check", "delegate_fan_out", "placeholder_in_command"),
-]
 
 
 def severities():
@@ -66,21 +80,12 @@ def severities():
 
 
 def test_no_case_is_left_out():
-    assert severities().keys() == {*EXPECTED, *MISJUDGED}
-
-
-@pytest.mark.xfail(strict=True, reason="lint has no rule for this kind of fault, or gives a false finding")
-@pytest.mark.parametrize("case", MISJUDGED)
-def test_lint_gives_the_expected_severity(case):
-    findings = upstep_json("plan", "--workflow", "upgrade", "--format", "json", CASES / f"{case}.yaml")[
-        "findings"
-    ]
-    assert [finding["severity"] for finding in findings] == [severities()[case]]
+    assert severities().keys() == EXPECTED.keys()
 
 
 @pytest.mark.parametrize("case", EXPECTED)
 def test_a_case_is_planned_and_judged_as_expected(case):
-    plan = upstep_json("plan", "--workflow", "upgrade", "--format", "json", CASES / f"{case}.yaml")
+    plan = upstep_json("plan", "--format", "json", CASES / f"{case}.yaml")
     expected_steps, expected_findings = EXPECTED[case]
     steps = {}
     for step in plan["workflows"][0]["roles"][0]["steps"]:

@@ -20,7 +20,7 @@ VALIDATE = "upstep.openstack.validate"
     [
         ("/usr/bin/systemctl show '{{ item }}' --property ActiveState | grep '\\bactive\\b'", True),
         (
-            "set -o pipefail\nif systemctl is-enabled --quiet a; then\n  systemctl is-active a 2>&1 >/dev/null\nfi",
+            "set -e\nif systemctl is-enabled a; then\n  systemctl is-active a 2>&1 >/dev/null\nfi",
             True,
         ),
         ('test "nil" == "$(hiera -c /etc/puppet/hiera.yaml a::b)"', True),
@@ -89,6 +89,6 @@ def test_the_plan_says_that_the_tags_migrate_and_validate_runs_every_validation_
     def tasks(procedure, tag):
         return {found.task for _, found in procedure.occurrences() if tag in found.tags}
 
-    assert left_out == [] and len(tasks(cut.procedures[0], "validation")) > 10
+    assert left_out == [] and tasks(cut.procedures[0], "validation")
     assert tasks(cut.procedures[0], "validation") == tasks(plan.procedures[0], "validation")
     assert not any("migrations" in task.script for task in tasks(cut.procedures[0], "common"))

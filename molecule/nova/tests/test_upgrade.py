@@ -59,7 +59,7 @@ def test_every_cells_schema_is_new(cloud):
 
 def test_auto_is_refused_on_a_compute_that_has_the_api_database(cloud):
     output = cloud.run(
-        "auto", "upgrade", "--limit", "nova-cmp4", "-e", "upstep_nova_pin=auto", succeeds=False
+        "auto", "upgrade", "--limit", "nova-cmp2", "-e", "upstep_nova_pin=auto", succeeds=False
     )
     assert "DBNotAllowed" in output and re.search(r"static pin \W+6.1\W+, which zed speaks", output)
 

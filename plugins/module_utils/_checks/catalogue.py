@@ -10,7 +10,7 @@ from .._errors import UpstepError
 from .._plan.model import Plan
 from .._secrets import mask
 from .finding import Finding, Severity
-from .reading import guess
+from .reading import guess, is_placeholder, undecided
 from .rule import Context, Installed, Problem, Rule
 
 # Named one by one, since Ansible gives a module only the files that it imports.
@@ -18,23 +18,30 @@ from .rules import (
     blank_endpoint,
     check_undone,
     db_sync_every_host,
+    dead_result_check,
+    delegate_fan_out,
+    disable_if_active,
     every_step,
     folder_differs,
     hidden_services,
+    image_removed,
     ini_creates_file,
     ini_multi_value,
     invalid_jinja,
     invalid_register,
     invalid_task,
+    joined_text,
     legacy_syntax,
     missing_parameter,
     misspelt_step_tag,
     mixed_step_styles,
+    module_argument,
     never_true,
     no_step,
     not_in_ansible,
     not_installed,
     not_repeatable,
+    outside_cluster,
     pin_empty,
     pin_never_removed,
     pin_unknown,
@@ -42,6 +49,9 @@ from .rules import (
     register_other_step,
     repeated_key,
     result_before_step,
+    role_spelling,
+    stale_facts,
+    start_while_masked,
     step_out_of_range,
     step_type,
     stop_without_start,
@@ -52,6 +62,7 @@ from .rules import (
     unknown_module,
     unknown_role,
     unprepared_image,
+    unstoppable_unit,
     unused_replacement,
     update_before_stop,
 )
@@ -62,23 +73,30 @@ RULES = {
         blank_endpoint.RULE,
         check_undone.RULE,
         db_sync_every_host.RULE,
+        dead_result_check.RULE,
+        delegate_fan_out.RULE,
+        disable_if_active.RULE,
         every_step.RULE,
         folder_differs.RULE,
         hidden_services.RULE,
+        image_removed.RULE,
         ini_creates_file.RULE,
         ini_multi_value.RULE,
         invalid_jinja.RULE,
         invalid_register.RULE,
         invalid_task.RULE,
+        joined_text.RULE,
         legacy_syntax.RULE,
         missing_parameter.RULE,
         misspelt_step_tag.RULE,
         mixed_step_styles.RULE,
+        module_argument.RULE,
         never_true.RULE,
         no_step.RULE,
         not_in_ansible.RULE,
         not_installed.RULE,
         not_repeatable.RULE,
+        outside_cluster.RULE,
         pin_empty.RULE,
         pin_never_removed.RULE,
         pin_unknown.RULE,
@@ -86,6 +104,9 @@ RULES = {
         register_other_step.RULE,
         repeated_key.RULE,
         result_before_step.RULE,
+        role_spelling.RULE,
+        stale_facts.RULE,
+        start_while_masked.RULE,
         step_out_of_range.RULE,
         step_type.RULE,
         stop_without_start.RULE,
@@ -96,6 +117,7 @@ RULES = {
         unknown_module.RULE,
         unknown_role.RULE,
         unprepared_image.RULE,
+        unstoppable_unit.RULE,
         unused_replacement.RULE,
         update_before_stop.RULE,
     )
@@ -110,8 +132,13 @@ def check(plan: Plan, *, accept: Collection[str] = (), installed: Installed | No
     findings: dict[object, Finding] = {}
     for procedure in plan.procedures:
         place = (procedure.workflow.name, procedure.role.name)
+        open_tasks = undecided(procedure)
         for rule in RULES.values():
             for problem in rule.find(procedure, context):
+                if rule is not missing_parameter.RULE and (
+                    problem.origin in open_tasks or is_placeholder(problem.message)
+                ):
+                    continue
                 key = (rule.id, problem.mild, problem.subject or (problem.origin, problem.message))
                 first = findings.get(key) or _finding(rule, problem, accepted=rule.id in accept)
                 findings[key] = replace(first, places=first.places | {place})

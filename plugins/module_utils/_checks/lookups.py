@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._plan.catalogue import MOVED_MODULES, full_name
+from .._plan.catalogue import MOVED_MODULES, full_name, other_spellings
 from .._plan.model import Need, Procedure
 from .reading import guess, is_dormant, named
 from .rule import Context, Problem
@@ -23,7 +23,15 @@ def is_known(need: Need) -> bool:
 
 def is_tripleos(need: Need) -> bool:
     """Whether it is known by a short name, as TripleO's own roles, modules and filters are."""
-    return need.kind not in ("variable", "file") and "." not in need.name and bool(need.provider)
+    return need.kind not in ("variable", "file") and need.name.count(".") < 2 and bool(need.provider)
+
+
+def installed_spelling(need: Need, context: Context) -> str:
+    """The name under which the controller has a role that it lacks under the task's; empty if none."""
+    if need.kind != "role" or not (installed := context.installed):
+        return ""
+    found = next((name for name in other_spellings(need.name) if installed("role", name)), "")
+    return "" if found and installed("role", need.name) else found
 
 
 def unknown(
@@ -34,6 +42,7 @@ def unknown(
             need.kind == kind
             and not is_known(need)
             and not (context.installed and context.installed(kind, need.name))
+            and not installed_spelling(need, context)
         ):
             for user in need.users:
                 yield Problem(

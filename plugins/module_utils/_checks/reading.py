@@ -8,13 +8,20 @@ from difflib import get_close_matches
 
 from jinja2 import nodes
 
+from .._errors import Origin
 from .._extraction import Notice, NoticeKind
+from .._plan.arguments import is_false
 from .._plan.conditions import is_switched_off
-from .._plan.jinja import descendants, parse_expression
+from .._plan.jinja import descendants, parse_expression, parse_template, strings
 from .._plan.model import Lineage, Occurrence, Procedure, Step, Task, TaskList
 from .._plan.placement import EVERY_STEP_TAGS, has_step_condition, tagged_steps
+from .._plan.variables import all_mentions
 
 _LONGEST_QUOTE = 100
+ONE_HOST = re.compile(
+    r"bootstrap|primary|master|leader|first|\[0\]|(?:hostname\w*|fqdn|nodename)\W*(?:\|\s*\w+\s*)*==|==\s*\S*(?:hostname|fqdn|nodename)"
+)
+"""Finds a condition that picks one host."""
 
 
 def quoted(text: object) -> str:
@@ -86,3 +93,40 @@ def keyword(lineage: Lineage, name: str) -> object:
 def is_placeholder(text: str) -> bool:
     """Whether it holds the stand-in for a parameter that has no value, which has a finding of its own."""
     return "<missing " in text
+
+
+def undecided(procedure: Procedure) -> set[Origin]:
+    """The tasks whose step, or whose very shape, hangs on a parameter that has no value."""
+    return {
+        lineage.task.origin
+        for lineage in written(procedure)
+        if any(map(is_placeholder, strings([lineage.when, list(lineage.tags)])))
+        or any(is_placeholder(fault.detail) for task in lineage.chain for fault in task.faults)
+        or (
+            any(fault.kind == "bad-arguments" for fault in lineage.task.faults)
+            and any(used.source == "placeholder" for used in lineage.task.inputs)
+        )
+    }
+
+
+def is_tolerant(lineage: Lineage) -> bool:
+    """Whether the host may go on after the task has failed."""
+    ignored = keyword(lineage, "ignore_errors")
+    return (
+        not (ignored is None or is_false(ignored))
+        or "failed_when" in lineage.task.keywords
+        or any("rescue" in parent.sections for parent in lineage.parents)
+    )
+
+
+def follows_for_sure(later: Occurrence, earlier: Occurrence) -> bool:
+    """Whether ``earlier`` has run wherever ``later`` does, as far as their conditions and tags show."""
+    woken = "never" not in earlier.tags or ("never" in later.tags and earlier.tags >= later.tags)
+    return woken and set(earlier.remaining_when) <= set(later.remaining_when)
+
+
+def templates_of(found: Occurrence) -> Iterator[nodes.Node]:
+    """Every node of the Jinja2 that the task reads."""
+    for mention in all_mentions(found):
+        if parsed := parse_template(mention.text):
+            yield from descendants(parsed)

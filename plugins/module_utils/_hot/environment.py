@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +46,9 @@ def read_environment(text: Text) -> Map | None:
 
 
 class Environment:
-    def __init__(self) -> None:
+    def __init__(self, outlasts: Callable[[str, Any, Any], bool] | None = None) -> None:
+        """``outlasts`` tells, of a parameter's earlier and later value, whether the earlier one stays."""
+        self._outlasts = outlasts
         self.registry = Registry()
         self._layers: list[_Layer] = []
 
@@ -87,6 +90,12 @@ class Environment:
                 continue
             origin = layer.values.origin_of(name)
             strategy = _strategy(layer, name, strategy)
+            if (
+                layer.section in found
+                and self._outlasts
+                and self._outlasts(name, found[layer.section][0], value)
+            ):
+                continue
             if layer.section in found and strategy in ("merge", "deep_merge"):
                 try:
                     value = _merge(type_name, found[layer.section][0], value, deep=strategy == "deep_merge")

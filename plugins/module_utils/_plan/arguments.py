@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from functools import cache
 
+PLACEHOLDER = re.compile(r"<missing [^\s<>]+>")
+"""Stands for a parameter that has no value, in a plan that is never run."""
 FREE_FORM_ACTIONS = frozenset({"command", "raw", "script", "shell"})
 _COMMAND_OPTIONS = frozenset(
     "chdir creates executable removes stdin stdin_add_newline strip_empty_ends warn".split()
 )
 _PAIR = re.compile(r"([A-Za-z_][\w.-]*)=(.*)", re.DOTALL)
+_WORD = re.compile(rf"(?:{PLACEHOLDER.pattern}|[^ \n])+")
 _DELIMITERS = (("{{", "}}"), ("{%", "%}"), ("{#", "#}"))
 _QUOTE = re.compile(r"""(?<!\\)["']""")
 _BLANKS = re.compile(r"\A(?:[ \n]|\\\n)+")
@@ -29,7 +32,7 @@ def words(text: str) -> list[tuple[int, int]] | None:
     """The spans of the words, which quotes and Jinja2 hold together; None if either is left open."""
     spans: list[tuple[int, int]] = []
     quote, depths = "", [0] * len(_DELIMITERS)
-    for piece in re.finditer(r"[^ \n]+", text):
+    for piece in _WORD.finditer(text):
         start = spans.pop()[0] if quote or any(depths) else piece.start()
         spans.append((start, piece.end()))
         for mark in _QUOTE.findall(piece[0]):

@@ -57,20 +57,37 @@ NETADDR_FILTERS = frozenset(
     network_in_usable next_nth_usable nthhost previous_nth_usable reduce_on_network slaac""".split()
 )
 """Ansible had these until 2.9, then ansible.netcommon. Now they are ansible.utils'."""
+TRIPLEO_ANSIBLE = "tripleo-ansible, of the templates' own release"
 _FILTER_PROVIDERS = {
     **{f"ansible.utils.{name}": "the ansible.utils collection, with netaddr" for name in NETADDR_FILTERS},
     **dict.fromkeys(["json_query"], "the community.general collection"),
     **dict.fromkeys(
         "container_exec_cmd dict_to_list haskey list_of_keys needs_delete recursive_get_key_from_dict "
         "singledict subsort".split(),
-        "tripleo-ansible",
+        TRIPLEO_ANSIBLE,
     ),
 }
+_TRIPLEO_MODULES = frozenset(
+    """paunch container_config_data container_puppet_config container_startup_config container_systemd
+    container_status ceph_crush_rule ceph_dashboard_user ceph_fs ceph_key ceph_mkspec ceph_pool
+    lvm2_physical_devices_facts""".split()
+)
 _ROLE_PROVIDERS = {
+    **dict.fromkeys(
+        """aide backup-and-restore designate-bind-config designate-bind-pool designate-rndc-config login-defs
+        tuned""".split(),
+        TRIPLEO_ANSIBLE,
+    ),
+    "atos-hsm": "ansible-role-atos-hsm",
+    "ceph": "tripleo-validations",
+    "ipaclient": "ansible-freeipa",
+    "linux-system-roles.certificate": "linux-system-roles",
+    "lunasa-hsm": "ansible-role-lunasa-hsm",
+    "thales-hsm": "ansible-role-thales-hsm",
     "chrony": "ansible-role-chrony",
     "container-registry": "ansible-role-container-registry",
     "redhat-subscription": "ansible-role-redhat-subscription",
-    "tls_everywhere": "tripleo-ipa",
+    "tls-everywhere": "tripleo-ipa",
     "tripleo-modify-image": "ansible-role-tripleo-modify-image",
 }
 
@@ -93,10 +110,12 @@ def provider(kind: str, name: str) -> str:
         return _FILTER_PROVIDERS[name]
     if name.count(".") >= 2 and "/" not in name:
         return f"the {'.'.join(name.split('.')[:2])} collection"
-    if kind == "role" and name in _ROLE_PROVIDERS:
-        return _ROLE_PROVIDERS[name]
+    if kind == "role" and name.replace("_", "-") in _ROLE_PROVIDERS:
+        return _ROLE_PROVIDERS[name.replace("_", "-")]
     if kind in ("role", "module") and name.startswith(("tripleo_", "tripleo-")):
-        return "tripleo-ansible, of the templates' own release"
+        return TRIPLEO_ANSIBLE
+    if kind == "module" and name in _TRIPLEO_MODULES:
+        return TRIPLEO_ANSIBLE
     if kind == "module" and name.startswith("pacemaker_"):
         return "ansible-pacemaker"
     if kind == "module" and name.startswith("podman_"):
@@ -104,3 +123,8 @@ def provider(kind: str, name: str) -> str:
     if kind == "module" and name == "docker":
         return "your own library: Ansible has dropped it"
     return ""
+
+
+def other_spellings(role: str) -> list[str]:
+    """TripleO changed its roles' hyphens to underscores in Ussuri."""
+    return [name for name in (role.replace("-", "_"), role.replace("_", "-")) if name != role]

@@ -12,14 +12,15 @@ from .jinja import has_jinja
 from .model import Occurrence, Step, Task, UnitAction
 from .reading import flattened
 
-Verb = Literal["stop", "start", "disable", "remove"]
+Verb = Literal["stop", "start", "disable", "remove", "mask", "unmask"]
 _STATES: dict[str, Verb] = {"stopped": "stop", "started": "start", "restarted": "start", "reloaded": "start"}
 _VERBS: dict[str, Verb] = {
     "stop": "stop",
     "start": "start",
     "restart": "start",
     "disable": "disable",
-    "mask": "disable",
+    "mask": "mask",
+    "unmask": "unmask",
 }
 WORD = r"(?:\{\{[^{}]*\}\}|[^\s;&|<>()`#])+"
 _SYSTEMCTL = re.compile(rf"(?<![\w-])systemctl((?:[ \t]+{WORD})+)")
@@ -75,10 +76,14 @@ def _module_actions(task: Task) -> Iterator[tuple[Verb, str]]:
         yield from (("remove", name) for name in package_names(task))
     name = arguments.get("name") or arguments.get("unit") or arguments.get("service")
     if task.action in SERVICE_MODULES and name:
+        if "masked" in arguments and not is_true(arguments["masked"]):
+            yield "unmask", str(name)
         if state in _STATES or has_jinja(state):
             # A state that only the run knows may be a stop.
             yield _STATES.get(state, "stop"), str(name)
-        if is_false(arguments.get("enabled")) or is_true(arguments.get("masked")):
+        if is_true(arguments.get("masked")):
+            yield "mask", str(name)
+        elif is_false(arguments.get("enabled")):
             yield "disable", str(name)
     variables = task.keywords.get("vars")
     if task.action in ROLE_MODULES and name == "upstep.openstack.services" and isinstance(variables, dict):
@@ -152,12 +157,18 @@ def effects(occurrence: Occurrence) -> Iterator[Effect]:
     if False in occurrence.remaining_when:
         return
     yield from _other_effects(occurrence.task)
-    if not is_delegated(occurrence):
-        task = occurrence.task
-        for verb, written in (*_module_actions(task), *_command_actions(task.script)):
-            yield from (
-                Effect(verb, "unit", unit.removesuffix(".service")) for unit in unrolled(task, written)
-            )
+    for verb, unit in unit_orders(occurrence):
+        if verb != "unmask":
+            yield Effect("disable" if verb == "mask" else verb, "unit", unit)
+
+
+def unit_orders(occurrence: Occurrence) -> Iterator[tuple[Verb, str]]:
+    """What the task tells this host's systemd, in order."""
+    task = occurrence.task
+    for verb, written in (
+        () if is_delegated(occurrence) else (*_module_actions(task), *_command_actions(task.script))
+    ):
+        yield from ((verb, unit.removesuffix(".service")) for unit in unrolled(task, written))
 
 
 def is_delegated(occurrence: Occurrence) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from .._secrets import hidden_names
+from .arguments import is_true
 from .model import Occurrence, Procedure, Role, Step, Task, Use
 from .variables import all_mentions, is_from_upstep, is_supplied, local_names, variables_read, variables_set
 
@@ -21,9 +22,13 @@ def uses(steps: Sequence[Step], role: Role, services: Collection[str]) -> Iterat
     latest: dict[str, tuple[Step, Occurrence]] = {}
     for step, occurrence in timeline:
         given = (*(_FAST_FORWARD_VARIABLES if step.release else ()), *step.variables)
-        for name, guarded in variables_read(occurrence).items():
+        for name, is_guarded in variables_read(occurrence).items():
             supplied = is_supplied(name, services) and (name != "step" or step.number is not None)
             supplied |= name in role.deployment.folder_variables
+            # TripleO writes these, and its tasks read them, only in a stack that is a further cell.
+            guarded = is_guarded or (
+                name.endswith("_cell_node_names") and not is_true(role.variables.get("nova_additional_cell"))
+            )
             if name in latest or not (name in given or name in role.variables or supplied):
                 setter_step, setter = latest.get(name) or first.get(name) or (None, None)
                 yield Use(name, occurrence, step, guarded, setter, setter_step, set_before=name in latest)

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from .._deployment import FolderWork
 from . import catalogue
+from .arguments import PLACEHOLDER
 from .jinja import has_jinja
 from .model import Lineage, Need, Occurrence, Step, Task, Use
-from .variables import all_mentions
+from .variables import all_mentions, facts_set
 from .workflows import SETUP
 
 _OWN_COLLECTION = "upstep.openstack."
 _VARIABLE_SOURCES = catalogue.FILE_MODULES | {"include_vars"}
 # These depend on the network of each service, and a guess would end up in a cluster's configuration.
 _FROM_ALL_NODES_DATA = ("_node_names", "_node_ips", "_bootstrap_node_ip")
+_OPEN_PART = re.compile(rf"\{{[{{%].*[%}}]\}}|{PLACEHOLDER.pattern}", re.DOTALL)
 VARIABLE_PROVIDER = "your inventory or extra variables"
 FOLDER = "config-download"
 _FOLDERS_PROVIDER = "tripleo-ansible or another of the undercloud's packages"
@@ -33,9 +37,14 @@ def needs(steps: Sequence[Step], uses: Sequence[Use], brought: Collection[str] =
             if to_parse:
                 parsed.add((kind, name))
     unknowable = _after_unseen_files(steps)
+    open_names = _after_templated_facts(steps)
     for use in uses:
         if not (
-            use.setter or use.guarded or False in use.reader.remaining_when or use.reader.task in unknowable
+            use.setter
+            or use.guarded
+            or False in use.reader.remaining_when
+            or use.reader.task in unknowable
+            or any(fnmatchcase(use.variable, pattern) for pattern in open_names.get(use.reader.task, ()))
         ):
             users.setdefault(("variable", use.variable), {})[use.reader.task] = use.reader
     in_stages = {found.task for step in steps if step.phase for found in step.occurrences()}
@@ -68,6 +77,18 @@ def _after_unseen_files(steps: Sequence[Step]) -> set[Task]:
         found.task for step in steps if step.phase not in ("", SETUP) for found in step.occurrences()
     ]
     return _after(in_lists, _VARIABLE_SOURCES) | _after(in_stages, _VARIABLE_SOURCES | catalogue.ROLE_MODULES)
+
+
+def _after_templated_facts(steps: Sequence[Step]) -> dict[Task, list[str]]:
+    """For each task, patterns of the facts whose names only the run knows, and that may be set by then."""
+    patterns: list[str] = []
+    after: dict[Task, list[str]] = {}
+    for task in (found.task for step in steps for found in step.occurrences()):
+        after.setdefault(task, patterns)
+        if task.action == "set_fact":
+            names = [name for name in (*facts_set(task), task.free_form or "") if _OPEN_PART.search(name)]
+            patterns = [*patterns, *(_OPEN_PART.sub("*", name) for name in names)] if names else patterns
+    return after
 
 
 def _after(tasks: Sequence[Task], actions: Collection[str]) -> set[Task]:

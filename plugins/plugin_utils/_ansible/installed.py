@@ -14,6 +14,10 @@ from ...module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
 
 def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
     """``folders`` are those of the playbook, where Ansible also looks for roles and task files."""
+    if kind == "role" and "." not in name and not _may_have_roles_path():
+        return any(
+            Path(folder, under, name).is_dir() for folder in folders or ["."] for under in ("roles", "")
+        )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Imported late: it takes longer than most commands, and few plans have a name to look up.
@@ -27,6 +31,13 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
             return _finds(loader, kind, name, folders or [str(Path.cwd())])
         except (AnsibleError, ImportError, KeyError, ValueError):
             return False
+
+
+def _may_have_roles_path() -> bool:
+    """Every stock release names roles, and asking Ansible would double lint's time."""
+    places = ("ansible.cfg", "~/.ansible.cfg", "~/.ansible/roles", "/etc/ansible", "/usr/share/ansible/roles")
+    settings = {"ANSIBLE_ROLES_PATH", "ANSIBLE_CONFIG", "ANSIBLE_HOME"}
+    return bool(settings & os.environ.keys()) or any(Path(place).expanduser().exists() for place in places)
 
 
 def _finds(loader: Any, kind: str, name: str, folders: Sequence[str]) -> bool:

@@ -13,8 +13,8 @@ from ansible_collections.upstep.openstack.plugins.module_utils._sources.source i
 MANUAL = (Path(__file__).parents[3] / "docs/lint.md").read_text()
 SEVERITIES = {rule: severity.lower() for rule, severity in re.findall(r"^### (\S+)\n\n(\w+)", MANUAL, re.M)}
 EXAMPLES = dict(re.findall(r"^### (\S+)\n(?:(?!^##).)*?```yaml\n(.*?)```", MANUAL, re.M | re.S))
-OF_A_SITE = {"folder-differs", "hidden-services", "unprepared-image"}
-"""One template cannot show these, so tests/unit/tree has them."""
+OF_A_SITE = {"folder-differs", "hidden-services", "unprepared-image", "role-spelling"}
+"""One template cannot show these, so they have tests of their own."""
 HEAD = """\
 heat_template_version: {version}
 parameters: {{EndpointMap: {{type: json, default: {{}}}}, Flavour: {{type: string}}}}
@@ -58,6 +58,16 @@ MENDS = {
     "not-repeatable": (">>", ">"),
     "ini-creates-file": ("value=yes", "value=yes create=no"),
     "ini-multi-value": ("create=no", "exclusive=no"),
+    "module-argument": ("recursive", "recurse"),
+    "dead-result-check": ("register: readiness", "register: readiness, failed_when: readiness.rc > 1"),
+    "joined-text": ("repos: current", "repos: [current]"),
+    "stale-facts": ("reboot: }", "reboot: }\n- {when: step|int == 4, setup: }"),
+    "start-while-masked": ("started", "started, masked: false"),
+    "disable-if-active": ("is-active", "is-enabled"),
+    "unstoppable-unit": ("systemctl stop auditd", "service auditd stop"),
+    "outside-cluster": ("== 2", "== 5"),
+    "delegate-fan-out": ("groups.all", "groups.all[:1]"),
+    "image-removed": ("Remove, when: step|int == 2", "Remove, when: step|int == 1"),
     "pin-empty": ("''", "auto"),
     "pin-unknown": ("Queens", "queens"),
     "pin-never-removed": ("queens", "auto"),

@@ -9,7 +9,7 @@ NOVAS was read from nova's repository at each branch's last tag, such as `queens
 The expected decisions follow from three more places there:
 
 - The versions that ComputeAPI's methods ask to send are 4.x up to Pike, 5.x from Rocky to Victoria, and two
-  majors in Queens and Wallaby, which alone have `_ver`. oslo.messaging sends none of another major than the cap's.
+  majors in Queens and Wallaby, which alone have `_ver`. oslo.messaging sends only the cap's major.
 - `_determine_version_cap` calls get_minimum_version_all_cells, if [api_database] connection is set, from the
   tag 18.2.0 on and not at 18.1.0 or queens-eol. nova/cmd/compute.py blocks that with DBNotAllowed.
 - Service.create in nova/service.py raises TooOldComputeService from Wallaby on, and only logs it in Victoria.
@@ -31,7 +31,7 @@ NOVAS = {
     "wallaby": ("23.2.2", 56, "6.0", "wallaby"),
 }
 SPOKEN = {"mitaka": "4.11", **{name: rpc for name, (_, _, rpc, _) in NOVAS.items()}}
-# Old, new, whether auto is safe on a stock compute, the static pin, one that is too old, and whether it is live.
+# Old, new, whether auto is safe on a stock compute, the static pin, one too old, and whether it can be live.
 STEPS = [
     ("newton", "ocata", True, "4.13", "3.35", True),
     ("ocata", "pike", True, "4.13", "3.35", True),

@@ -14,7 +14,8 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         yield Problem(
             notice.origin,
             f"{notice.subject} is blank: {notice.detail}.",
-            "Set EndpointMap under parameter_defaults, from 'openstack stack output show STACK EndpointMap'.",
+            "Give --config-dir, or add an environment with the map that "
+            "'openstack stack output show STACK EndpointMap' prints.",
             mild=lineage is not None and is_dormant(lineage),
         )
 

@@ -10,7 +10,7 @@ from ..._plan.jinja import strings
 from ..._plan.model import Occurrence, Procedure
 from ..._plan.variables import facts_set
 from ..._plan.workflows import BATCHED_LISTS
-from ..reading import keyword, named, running
+from ..reading import ONE_HOST, keyword, named, running
 from ..rule import Context, Problem, Rule
 
 _SYNC = re.compile(
@@ -18,9 +18,6 @@ _SYNC = re.compile(
         (?:(?:api_)?(?:db|database)[\s_-]+(?:sync|upgrade|migrate|expand|contract)|upgrade\s+(?:heads?|--expand|--contract)|migrate|online_data_migrations)(?![\w-])
     |\w-db-?sync\b|\b(?:gnocchi|ceilometer)-upgrade\b""",
     re.VERBOSE,
-)
-_ONE_HOST = re.compile(
-    r"bootstrap|primary|master|leader|first|\[0\]|(?:hostname\w*|fqdn|nodename)\W*(?:\|\s*\w+\s*)*==|==\s*\S*(?:hostname|fqdn|nodename)"
 )
 
 
@@ -32,7 +29,7 @@ def _is_guarded(found: Occurrence, procedure: Procedure) -> bool:
         for use in procedure.uses
         if use.setter and use.reader.task is found.task and any(use.variable in text for text in conditions)
     ]
-    return "bootstrap" in found.task.script or any(map(_ONE_HOST.search, [*conditions, *strings(facts)]))
+    return "bootstrap" in found.task.script or any(map(ONE_HOST.search, [*conditions, *strings(facts)]))
 
 
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._plan.model import Procedure
-from ..reading import is_dormant, is_placeholder, named, written
+from ..reading import is_dormant, named, written
 from ..rule import Context, Problem, Rule
 
 
 def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     for lineage in written(procedure):
         for fault in lineage.task.faults:
-            if fault.kind == "bad-jinja" and not is_placeholder(fault.detail):
+            if fault.kind == "bad-jinja":
                 yield Problem(
                     lineage.task.origin,
                     f"The Jinja2 of {named(lineage.task)} does not parse: {fault.detail}.",

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._emit.manifest_format import NeedEntry, UserEntry
 from ..._errors import UpstepError
+from ..._plan.catalogue import other_spellings
 from ..._plan.workflows import CONVERGE
 from ..controller import Controller
 from ..host.stages import HEALTH, OWN_TASKS, converges_from_folder
@@ -21,6 +22,16 @@ def _lacking(need: NeedEntry, users: Sequence[UserEntry]) -> UpstepError:
     if need["kind"] == "variable":
         source += " If an earlier role or hook sets it, list it in upstep_provided."
     return UpstepError(f"The {need['kind']} {need['name']} is missing{where}.", fix=source)
+
+
+def _misspelt(need: NeedEntry, users: Sequence[UserEntry], controller: Controller) -> UpstepError | None:
+    for name in other_spellings(need["name"]) if need["kind"] == "role" else ():
+        if controller.has("role", name):
+            return UpstepError(
+                f"The role {need['name']} is missing ({users[0]['origin']}), but {name} is installed.",
+                fix="Install the roles of the templates' own release, or link the one name to the other.",
+            )
+    return None
 
 
 def _selected_users(run: Run, need: NeedEntry) -> list[UserEntry]:
@@ -148,7 +159,7 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
 def for_controller(run: Run, hosts: Sequence[Host], controller: Controller) -> Iterator[UpstepError]:
     """What the controller lacks for these hosts of one role."""
     lacking = [
-        _lacking(need, users)
+        _misspelt(need, users, controller) or _lacking(need, users)
         for need in _needs(run, hosts)
         if need["kind"] not in ("variable", "group", "folder") and need["name"] not in run.settings.provided
         if (users := _selected_users(run, need)) and not controller.has(need["kind"], need["name"])

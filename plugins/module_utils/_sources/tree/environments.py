@@ -13,6 +13,7 @@ from ..._errors import UpstepError
 from ..._hot.environment import Environment
 from ..source import Source
 from .command_files import NamedFile, plan_environment
+from .endpoints import export_outlasts
 from .trees import Trees
 
 REGISTRY = "overcloud-resource-registry-puppet.yaml"
@@ -24,7 +25,7 @@ def load_environments(
     trees: Trees, source: Source, answers: Sequence[NamedFile]
 ) -> tuple[Environment, tuple[str, ...]]:
     """The merged environment, and the files that made it."""
-    environment, read = Environment(), []
+    environment, read = Environment(export_outlasts), []
 
     def load(path: str, named: NamedFile | None = None, *, implicit: bool = False) -> None:
         environment.add(trees.environment(path, named.origin if named else None), implicit=implicit)

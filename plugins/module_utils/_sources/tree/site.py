@@ -3,32 +3,27 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ..._errors import UpstepError
-from ..._extraction import Notice
 from ..._hot.limits import Misuse
 from ..._hot.parameters import convert
 from ..._hot.registry import Target
 from ..._hot.session import Session, Setting
 from ..._hot.stack import Stack
 from ..._hot.template import Template
-from ..._hot.values import ABSENT, Map, suggestion
+from ..._hot.values import Map, suggestion
 from ..._secrets import Secrets
 from ..source import Source
 from .command_files import answered
+from .endpoints import blank_endpoint
 from .environments import load_environments
 from .images import PREPARE, Images, is_prepared
 from .trees import Trees
-
-_FROM_THE_STACK = ("EndpointMap", "ServiceNetMap", "ServiceData", "DefaultPasswords")
-"""The maps that a deployment computes and hands to every service."""
-_UNFILLED_HOSTS = ("IP_ADDRESS", "CLOUDNAME")
-"""What a tree's own EndpointMap holds until a deployment fills it in."""
 
 
 class Site:
@@ -52,7 +47,8 @@ class Site:
         environment, self.environment_files = load_environments(self.trees, source, answers)
         # A copy shares the parsed templates, and what is known, hidden and missing.
         self.session = replace(
-            earlier or Session(self.trees, watch=_blank_endpoint),
+            earlier or Session(self.trees),
+            watch=partial(blank_endpoint, environment),
             environment=environment,
             options=json.loads(json.dumps(dict(source.parameters), default=str)),
             secrets=secrets or Secrets(),
@@ -130,11 +126,3 @@ class Site:
                             target = session.environment.registry.resolve(written)
                             if target.is_file:
                                 session.implementation(target)
-
-
-def _blank_endpoint(name: str, path: Sequence[Any], value: Any, node: Map) -> Notice | None:
-    unfilled = value.get("host") if isinstance(value, dict) else value
-    if name in _FROM_THE_STACK and path and (value is ABSENT or unfilled in _UNFILLED_HOSTS):
-        subject = ".".join(map(str, [name, *path]))
-        return Notice("blank-endpoint", node.origin, subject, "only a deployed stack knows it")
-    return None

@@ -1,0 +1,67 @@
+"""Lint tripleo-heat-templates before and after commits that mend an upgrade or update task.
+
+Usage: python scripts/lint-history.py CLONE [FOLDER]
+
+It prints the findings that each commit makes go away. With FOLDER, it also writes the changed templates'
+tasks there, for ansible-lint. docs/lint.md says how the commits were chosen.
+"""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._compiler import NothingToRun, compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+
+COMMITS = """702988471 b0322730a b1d0ed091 aa8bf4b05 e26009fa9 6837633ea 00c21a9a1 06afcee78 0bf32c579
+    164fac75a 223733ccc 353c2dede 38d19681a 3da1e7661 42d8a1c94 460d4771a 47d1430da 49e9d44d0
+    4a599e372 531327eec 53650f963 598cf6977 5e3d90f85 5e9f855f7 665391f63 67c4988a5 8a432537d
+    8ca2b598c 94aca797e a3a7099a3""".split()
+
+
+def git(*arguments: str) -> bytes:
+    return subprocess.run(["git", "-C", sys.argv[1], *arguments], check=True, capture_output=True).stdout
+
+
+def findings(revision: str, files: list[str]) -> Counter[tuple[str, str]]:
+    found: Counter[tuple[str, str]] = Counter()
+    with tempfile.TemporaryDirectory() as tree:
+        subprocess.run(
+            ["tar", "-xC", tree, "--exclude=releasenotes"], input=git("archive", revision), check=True
+        )
+        for name in files:
+            try:
+                source = Source(templates=(tree,), services=(name,))
+                compiled = compile_plan(source, PlanOptions(), placeholders=True)
+                found.update((f.rule, f.message) for f in compiled.findings if f.severity != "note")
+            except NothingToRun:
+                pass
+            except UpstepError as error:
+                found["unreadable", error.message] += 1
+            if len(sys.argv) > 2:
+                write_tasks(Path(tree, name), Path(sys.argv[2], revision.replace("^", "-before"), "tasks"))
+    return found
+
+
+def write_tasks(template: Path, folder: Path) -> None:
+    lists = yaml.safe_load(template.read_bytes())["outputs"]["role_data"]["value"]
+    folder.mkdir(parents=True, exist_ok=True)
+    for key, tasks in lists.items():
+        if ("upgrade" in key or "update" in key) and key.endswith("_tasks") and isinstance(tasks, list):
+            (folder / f"{template.stem}-{key}.yml").write_text(yaml.safe_dump(tasks, sort_keys=False))
+
+
+for commit in COMMITS:
+    changed = (
+        git("diff", "--name-only", f"{commit}^", commit, "--", "*.yaml", ":!releasenotes").decode().split()
+    )
+    print(git("log", "-1", "--format=%h %s", commit).decode().strip())
+    for rule, message in findings(f"{commit}^", changed) - findings(commit, changed):
+        print(f"    {rule}: {message}")
