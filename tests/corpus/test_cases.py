@@ -2,6 +2,9 @@
 
 import pytest
 import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from support.cli import upstep_json
 from support.shared import SHARED, needs_shared
 
@@ -72,6 +75,34 @@ EXPECTED = {
     "delegate_fan_out": ({"restart the agent": [3]}, [("delegate-fan-out", "defeats the batches")]),
     "placeholder_in_command": ({"label": [1]}, [("missing-parameter", "WidgetName")]),
 }
+STOP = "service: name=widgetd state=stopped"
+# What to replace in each faulty case to make it sound.
+GUARDS = {
+    "missing_step_tag": {"stat: path=/": "stat: path=/\n          tags: step2"},
+    "step_out_of_range": {"step6": "step4", "step10": "step5"},
+    "tags_in_when_dialect": {"tags: step4": "when: step|int == 4"},
+    "register_other_step": {"== 2": "== 0"},
+    "step_string_vs_int": {"step == 2": "step|int == 2", "step|int == '2'": "step|int == 2"},
+    "string_truthy_when": {"{{ 1 }} == 0": "{{ 1 == 0 }}"},
+    "unknown_module": {"comand": "command"},
+    "undefined_fact": {"widget_secure|bool": "widget_secure|default(false)|bool"},
+    "db_sync_every_host": {"step|int == 5": "[step|int == 5, is_bootstrap_node|bool]"},
+    "rerun_after_stop": {"touch {{ scratch }}/widget.stopped": "touch /other", ">>": ">"},
+    "stop_without_start": {STOP: f"{STOP} enabled=no"},
+    "pin_empty": {"value=CAP": "value=CAP create=no", "{get_param: RpcCap}": "auto"},
+    "pin_never_removed": {"value=CAP": "value=CAP create=no", "{get_param: RpcCap}": "auto"},
+    "ini_multi_value": {
+        "value=third": "value=third exclusive=no create=no",
+        "value=auto": "value=auto create=no",
+    },
+    "legacy_syntax": {"gadget|succeeded": "gadget is succeeded", "warn: false": "chdir: /"},
+    "pcs_after_cluster_stop": {"== 2": "== 5"},
+    "bad_module_argument": {"state: absent, recursive": "state: directory, recurse"},
+    "start_while_masked": {"== 5": "== 3"},
+    "dead_rc_check": {"register: readiness": "register: readiness\n          failed_when: readiness.rc > 1"},
+    "delegate_fan_out": {'"{{ item }}"': "localhost"},
+    "placeholder_in_command": {"{type: string}": "{type: string, default: a}"},
+}
 
 
 def severities():
@@ -81,6 +112,7 @@ def severities():
 
 def test_no_case_is_left_out():
     assert severities().keys() == EXPECTED.keys()
+    assert GUARDS.keys() == {case for case, severity in severities().items() if severity != "none"}
 
 
 @pytest.mark.parametrize("case", EXPECTED)
@@ -97,3 +129,14 @@ def test_a_case_is_planned_and_judged_as_expected(case):
     for rule, *words in expected_findings:
         messages = [finding["message"] for finding in findings if finding["rule"] == rule]
         assert any(all(word in message for word in words) for message in messages), (rule, messages)
+
+
+@pytest.mark.parametrize("case", GUARDS)
+def test_the_guarded_form_of_a_case_is_clean(case, tmp_path):
+    text = (CASES / f"{case}.yaml").read_text()
+    for faulty, sound in GUARDS[case].items():
+        assert faulty in text
+        text = text.replace(faulty, sound)
+    (tmp_path / "case.yaml").write_text(text.replace("{{ scratch }}", "/srv"))
+    source = Source(services=(str(tmp_path / "case.yaml"),))
+    assert compile_plan(source, PlanOptions(), placeholders=True).findings == ()
