@@ -9,7 +9,10 @@ need() { "${@:2}" &>/dev/null || missing+=("$1"); }
 
 case $1 in
   python) need python3-venv python3 -c 'import ensurepip' ;;
-  browser) need chromium command -v chromium ;;
+  browser)
+    need chromium command -v chromium
+    need poppler-utils command -v pdftotext
+    ;;
   containers)
     need podman command -v podman
     need runc command -v runc

@@ -21,6 +21,14 @@ questions:
     required: true
     min: 1
     max: 128
+  - &config_dir
+    variable: upstep_config_dir
+    question_name: Config-download folder
+    question_description: Its path in the project. If blank, the templates alone are read.
+    type: text
+    required: false
+    min: 0
+    max: 1024
   - &parameters
     variable: upstep_parameters
     question_name: Heat parameters
@@ -37,6 +45,38 @@ questions:
     required: false
     min: 0
     max: 256
+  - &window
+    variable: upstep_window
+    question_name: Hosts under way at once
+    question_description: A count or a percentage, for each job. The next host starts when any ends. It replaces the batch.
+    type: text
+    required: false
+    min: 0
+    max: 256
+  - &domain
+    variable: upstep_domain
+    question_name: Failure domain
+    question_description: A host variable, such as rack. All hosts with one value finish before the next value starts.
+    type: text
+    required: false
+    min: 0
+    max: 256
+  - &deadline
+    variable: upstep_deadline
+    question_name: Start no host after
+    question_description: A time such as 2027-01-31T05:30+01:00. Without an offset it is UTC in most execution environments.
+    type: text
+    required: false
+    min: 0
+    max: 64
+  - &prefetch
+    variable: upstep_prefetch
+    question_name: Download before any service stops
+    question_description: A dead repository or a missing image then refuses the job, with no outage.
+    type: multiplechoice
+    required: false
+    choices: ["true", "false"]
+    default: "true"
   - &max_failures
     variable: upstep_max_failures
     question_name: Hosts that may fail
@@ -108,7 +148,7 @@ job_templates:
     survey_enabled: true
     related:
       credentials: [*credential]
-      survey_spec: {name: Plan, description: "", spec: [*workflow, *parameters]}
+      survey_spec: {name: Plan, description: "", spec: [*workflow, *config_dir, *parameters, *batch, *window, *domain]}
 
   - <<: *job
     natural_key: &upgrade {type: job_template, name: Upstep upgrade, organization: *organization}
@@ -123,7 +163,7 @@ job_templates:
       survey_spec: &run_survey
         name: Run
         description: ""
-        spec: [*id, *parameters, *batch, *max_failures, *take_over]
+        spec: [*id, *config_dir, *parameters, *batch, *window, *domain, *deadline, *prefetch, *max_failures, *take_over]
 
   - <<: *job
     natural_key: {type: job_template, name: Upstep update, organization: *organization}
@@ -134,6 +174,36 @@ job_templates:
     related:
       credentials: [*credential]
       survey_spec: *run_survey
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep validate, organization: *organization}
+    name: Upstep validate
+    description: Runs the templates' validations. Changes nothing.
+    playbook: validate.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Validate, description: "", spec: [*workflow, *config_dir, *parameters]}
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep prefetch, organization: *organization}
+    name: Upstep prefetch
+    description: Downloads the packages and images of a run, and stops nothing. For the day before.
+    playbook: prefetch.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: {name: Prefetch, description: "", spec: [*workflow, *id, *config_dir, *parameters]}
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep stop, organization: *organization}
+    name: Upstep stop
+    description: Asks the running jobs to start no further host. Use this, and not Cancel.
+    playbook: stop.yml
+    ask_limit_on_launch: true
+    survey_enabled: false
+    related:
+      credentials: [*credential]
 
   - <<: *job
     natural_key: {type: job_template, name: Upstep status, organization: *organization}
@@ -152,7 +222,7 @@ job_templates:
     playbook: finalize.yml
     related:
       credentials: [*credential]
-      survey_spec: {name: Finalize, description: "", spec: [*id, *batch]}
+      survey_spec: {name: Finalize, description: "", spec: [*id, *batch, *window, *domain, *deadline, *take_over]}
 
 workflow_job_templates:
   - natural_key: &rollout {type: workflow_job_template, name: Upstep rolling upgrade, organization: *organization}

@@ -21,7 +21,7 @@ from support.awx_document import (
 
 ROOT = PROJECT.parents[1]
 SETTINGS = yaml.safe_load((PROJECT / "inventory/group_vars/all.yml").read_text())
-SURVEYED = {**TEMPLATES, WORKFLOW["name"]: WORKFLOW}
+SURVEYED = {each["name"]: each for each in (*TEMPLATES.values(), WORKFLOW) if each["name"] != "Upstep stop"}
 # awxkit finds an object only by exactly these fields. Where it finds none, it sends null without a word.
 KEY_FIELDS = {
     "organization": {"name"},
@@ -86,7 +86,9 @@ def test_the_templates_and_the_playbooks_that_awx_lists_are_the_same():
     opens_a_play = re.compile(r"^[\s-]*(hosts|(ansible\.builtin\.)?(include|import_playbook)):", re.MULTILINE)
     listed = {path.name for path in PROJECT.glob("*.yml") if opens_a_play.search(path.read_text())}
     assert {template["playbook"] for template in TEMPLATES.values()} == listed
-    assert listed == {"plan.yml", "upgrade.yml", "update.yml", "status.yml", "finalize.yml"}
+    assert {name.removesuffix(".yml") for name in listed} == set(
+        "plan validate prefetch upgrade update stop status finalize".split()
+    )
 
 
 @pytest.mark.parametrize("name", TEMPLATES)

@@ -76,9 +76,8 @@ def test_the_filter_keeps_matching_tasks_and_their_services(visit, html):
     expect(page.locator("tr.service:visible")).to_have_count(3)
 
 
-def test_findings_and_batches_open_with_scripts_turned_off(visit, html):
+def test_findings_and_the_schedule_show_with_scripts_turned_off(visit, html):
     page = visit(html, java_script_enabled=False)
     page.locator("#findings summary", has_text="stop-without-start").click()
     expect(page.locator(".finding:visible", has_text="worker-unit")).to_contain_text("worker.yaml:")
-    page.locator("summary", has_text="Batches").click()
-    expect(page.locator("li:visible")).to_have_text(["h1 (canary)", "h2"])
+    expect(page.locator(".schedule li:visible")).to_have_text(["h1 (canary)", "h2"])

@@ -12,6 +12,7 @@ UNITS = [
     {
         "name": "openstack-nova-compute",
         "command": "/bin/sh -c 'sleep 999999; :' nova --config-file=/srv/nova.conf",
+        "extra": "User=nobody",
     },
     "openstack-nova-conductor",
 ]

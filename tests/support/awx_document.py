@@ -27,7 +27,8 @@ def template_of(node):
 
 
 def questions(template):
-    return {question["variable"]: question for question in template["related"]["survey_spec"]["spec"]}
+    asked = template["related"]["survey_spec"]["spec"] if template["survey_enabled"] else ()
+    return {question["variable"]: question for question in asked}
 
 
 def accepts(question, answer):

@@ -48,6 +48,9 @@ _COMMANDS = re.compile(
     \ +["']?(?P<name>{_NAME}))""",
     re.MULTILINE | re.VERBOSE,
 )
+_REBOOT = re.compile(
+    r"(?:^|[;&|])\s*(?:sudo\s+)?(?:\S*/)?(?:reboot|shutdown\s+-r|systemctl\s+reboot)(?![\w.-])", re.MULTILINE
+)
 _CONTAINER_ROLES = {
     "tripleo_container_stop": ("stop", "to_stop"),
     "tripleo_container_rm": ("remove", "to_rm"),
@@ -146,6 +149,10 @@ def _other_effects(task: Task) -> Iterator[Effect]:
         verb, ending = _CONTAINER_ROLES[role]
         lists = [names for key, names in variables.items() if str(key).endswith(f"containers_{ending}")]
         yield from (Effect(verb, "container", str(name)) for name in flattened(lists))
+
+
+def reboots(task: Task) -> bool:
+    return task.action == "reboot" or bool(_REBOOT.search(task.script))
 
 
 def only_reads(task: Task) -> bool:

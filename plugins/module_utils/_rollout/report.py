@@ -40,6 +40,9 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "task": failure.get("task"),
         "origin": failure.get("origin"),
         "message": failure.get("message", ""),
+        "command": failure.get("command", ""),
+        "exit_status": failure.get("exit_status"),
+        "output": failure.get("output", ""),
         # Where nobody can look, all that the interrupted step stops may be down.
         "left_stopped": journal.may_be_stopped if state == "unreachable" else journal.left_stopped,
         "left_down": journal.down,
@@ -135,10 +138,7 @@ def save_report(report: dict[str, Any], path: str) -> None:
         page.parent.mkdir(parents=True, exist_ok=True)
         # Indenting takes ten times as long.
         write_atomically(Path(path), f"{json.dumps(report, indent=None if running else 1)}\n".encode())
-        if running:
-            page.unlink(missing_ok=True)
-        else:
-            write_atomically(page, report_page(report).encode())
+        write_atomically(page, report_page(report, live=running).encode())
     except OSError as error:
         report["warnings"].append(
             f"Cannot write the report to {path}: {error.strerror}. Set upstep_report to another path."

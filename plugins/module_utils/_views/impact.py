@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._plan.catalogue import PACKAGE_MODULES
-from .._plan.effects import effects, only_reads
+from .._plan.effects import effects, only_reads, reboots
 from .._plan.model import Procedure, Step, Task
 from .document_format import EffectEntry, Kind
 
-RESTART = "restart"
+RESTART, HOST = "restart", "host"
 Effects = dict[tuple[Step, Task], list[EffectEntry]]
 
 
@@ -24,6 +24,8 @@ def effects_of(procedure: Procedure) -> Effects:
             # A package's removal is shown once, and Upstep follows no unit through a folder's stages.
             if kind != "unit" or not (task.action in PACKAGE_MODULES or step.phase)
         ]
+        if reboots(task) and False not in occurrence.remaining_when:
+            found[step, task].append({"verb": RESTART, "kind": HOST, "target": "the host"})
     for pin in procedure.pins:
         verb, value = ("unpin", "") if pin.value is None else ("pin", f" = {pin.value}")
         found[pin.step, pin.occurrence.task].append(
@@ -34,7 +36,7 @@ def effects_of(procedure: Procedure) -> Effects:
 
 def kind_of(task: Task, effects: Sequence[EffectEntry]) -> Kind:
     verbs = {effect["verb"] for effect in effects}
-    if "stop" in verbs:
+    if "stop" in verbs or any(effect["kind"] == HOST for effect in effects):
         return "stop"
     if verbs & {"start", RESTART}:
         return "start"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from .document_format import EffectEntry, OutageEntry, StepEntry, TaskEntry
-from .impact import RESTART
+from .impact import HOST, RESTART
 from .wording import waking_tags
 
 
@@ -74,7 +74,9 @@ def outages(steps: Sequence[StepEntry], *, restarts: bool) -> list[OutageEntry]:
             ledger.start(stage, [outage for outage in ledger.open("unit") if not outage["stays_down"]])
             continue
         verb, kind, target = effect["verb"], effect["kind"], effect["target"]
-        if verb == "stop":
+        if kind == HOST:
+            ledger.start(stage, ledger.stop(stage, service, kind, target))
+        elif verb == "stop":
             ledger.stop(stage, service, kind, target)
             for owner, resource in resources if kind == "cluster" else ():
                 ledger.with_cluster += ledger.stop(stage, owner, "resource", resource)

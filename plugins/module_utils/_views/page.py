@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from . import wording
 _FOLDER = Path(__file__).with_name("pages")
 
 
-def page(name: str, **values: Any) -> str:
+@cache
+def _template(name: str) -> jinja2.Template:
+    """A run fills it each time that a host starts."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FOLDER),
         autoescape=True,
@@ -23,10 +26,14 @@ def page(name: str, **values: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    return environment.get_template(f"{name}.html")
+
+
+def page(name: str, **values: Any) -> str:
     script, common, own = (
         (_FOLDER / file).read_text(encoding="utf-8") for file in ("page.js", "page.css", f"{name}.css")
     )
-    text = environment.get_template(f"{name}.html").render(
+    text = _template(name).render(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=common + own,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -10,11 +10,22 @@ from .._emit.yaml_text import dump
 from .._plan.workflows import phase_of
 from . import document_format as stored
 from . import wording
+from .anchors import Anchors
 from .outages import runs_unasked
 from .page import page
 
 _KINDS = ("stop", "start", "change", "run", "read")
 """A cell shows the first of these that any of its tasks has."""
+
+
+@dataclass(frozen=True)
+class About:
+    """What the plan itself does not hold, since it is no part of what runs."""
+
+    site: str
+    release: str
+    sources: Sequence[str]
+    date: str
 
 
 @dataclass
@@ -34,12 +45,37 @@ class Cell:
             (task["kind"] for task in filter(runs_unasked, self.tasks)), key=_KINDS.index, default="idle"
         )
 
+    @property
+    def stops_if_asked(self) -> bool:
+        return any(task["kind"] == "stop" and not runs_unasked(task) for task in self.tasks)
+
 
 @dataclass(frozen=True)
 class Row:
     service: str
     cells: list[Cell]
     outages: list[stored.OutageEntry]
+
+    @property
+    def _tasks(self) -> list[stored.TaskEntry]:
+        return [task for cell in self.cells for task in cell.tasks]
+
+    @property
+    def unseen(self) -> int:
+        """How many tasks run a role or a command of which the effect is not known."""
+        return len(
+            {wording.place(task) for task in self._tasks if task["kind"] == "run" and runs_unasked(task)}
+        )
+
+    @property
+    def asked_stops(self) -> dict[str, list[str]]:
+        """What stops only under a tag or after a failure, by that condition."""
+        stops: dict[str, dict[str, None]] = {}
+        for task in (task for task in self._tasks if task["kind"] == "stop" and not runs_unasked(task)):
+            tags = wording.waking_tags(task)
+            cause = f"with --tags {' or '.join(tags)}" if tags else "after a failure"
+            stops.setdefault(cause, {})[wording.effects(task)] = None
+        return {cause: list(effects) for cause, effects in stops.items()}
 
     @property
     def time_down(self) -> str:
@@ -103,10 +139,12 @@ def task_yaml(task: stored.TaskEntry) -> str:
     return dump({**action, **task["keywords"], **selectors})
 
 
-def plan_page(document: stored.Document) -> str:
+def plan_page(document: stored.Document, about: About) -> str:
     return page(
         "plan",
         plan=document,
+        about=about,
+        anchors=Anchors(document),
         rows_of=_rows,
         columns_of=_columns,
         bar=bar,

@@ -15,8 +15,8 @@ from .page import page
 Host = Mapping[str, Any]
 _TONES = {
     "excluded": "idle",
-    **dict.fromkeys(("done", "already-done"), "good"),
-    **dict.fromkeys(("paused", "running", "stopped"), "waiting"),
+    **dict.fromkeys(("done", "already-done", "prefetched"), "good"),
+    **dict.fromkeys(("paused", "running", "stopped", "unconfirmed"), "waiting"),
     "untouched": "idle",
 }
 """Any other state is trouble."""
@@ -33,7 +33,17 @@ class _StepEntry(TypedDict):
     ended: float
 
 
-class _HostEntry(TypedDict):
+class _LaterFields(TypedDict, total=False):
+    """The earliest reports lack these."""
+
+    command: str
+    exit_status: int | None
+    output: str
+    left_down: dict[str, list[str]]
+    left_changed: list[str]
+
+
+class _HostEntry(_LaterFields):
     name: str
     role: str
     state: str
@@ -47,7 +57,24 @@ class _HostEntry(TypedDict):
     downtime_seconds: float
 
 
-class Report(TypedDict):
+class _Time(TypedDict, total=False):
+    at: float
+
+
+class _Progress(_Time):
+    done: int
+    failed: int
+    under_way: dict[str, str]
+    waiting: int
+    waiting_for: str
+    seconds_left: int | None
+
+
+class _Running(TypedDict, total=False):
+    progress: _Progress | None
+
+
+class Report(_Running):
     """What the page reads of a report."""
 
     workflow: str
@@ -153,14 +180,25 @@ def _stages(hosts: Sequence[Host]) -> dict[str, Stage]:
     return {name: Stage(name, _colour(name), sorted(times[name])) for name in order}
 
 
+def left_behind(host: Host) -> dict[str, list[str]]:
+    down = host.get("left_down", {})
+    found = {
+        "Left stopped": host["left_stopped"],
+        **{f"{kind.capitalize()}s left down": names for kind, names in down.items() if kind != "cluster"},
+        "Has left its cluster": down.get("cluster"),
+        "Not put back": host.get("left_changed"),
+    }
+    return {title: names for title, names in found.items() if names}
+
+
 def _troubles(hosts: Sequence[Host]) -> list[list[Host]]:
     """The hosts that need attention; those with the same story are together."""
     groups: dict[str, list[Host]] = {}
     for host in hosts:
-        if tone(host["state"]) == "bad" or host["left_stopped"] or host["message"]:
-            story = [
-                host[key] for key in ("state", "failed_step", "task", "origin", "message", "left_stopped")
-            ]
+        at_rest = host["state"] not in ("running", "unconfirmed")
+        if tone(host["state"]) == "bad" or host["message"] or (at_rest and left_behind(host)):
+            keys = ("state", "failed_step", "task", "origin", "message", "command", "exit_status", "output")
+            story = [*map(host.get, keys), left_behind(host)]
             groups.setdefault(repr(story), []).append(host)
     return list(groups.values())
 
@@ -198,8 +236,10 @@ def _busy(host: Host) -> float:
     return float(sum(step["ended"] - step["started"] for step in host["steps"]))
 
 
-def report_page(report: Mapping[str, Any]) -> str:
-    hosts = report["hosts"]
+def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
+    """A ``live`` page reloads itself. It has no timeline, which is too slow to draw for each host."""
+    everyone = report["hosts"]
+    hosts = [] if live else everyone
     roles: dict[str, list[Host]] = {}
     for host in sorted(
         hosts, key=lambda host: host["steps"][0]["started"] if host["steps"] else float("inf")
@@ -211,12 +251,15 @@ def report_page(report: Mapping[str, Any]) -> str:
         "report",
         report=report,
         title=workflow.title if workflow else report["workflow"],
-        states=Counter(host["state"] for host in hosts).most_common(),
+        states=Counter(host["state"] for host in everyone).most_common(),
+        live=live,
+        progress=report.get("progress") if report["outcome"] == "running" else None,
+        left_behind=left_behind,
         roles=roles,
         lanes=lanes,
         busiest=max((_busy(row) for rows in lanes.values() for row, _ in rows), default=0) or 1,
         stages=_stages(hosts),
-        troubles=_troubles(hosts),
+        troubles=_troubles(everyone),
         longest=max(hosts, key=lambda host: host["downtime_seconds"], default=None),
         axis=Axis([(step["started"], step["ended"]) for host in hosts for step in host["steps"]]),
         tone=tone,

@@ -9,11 +9,19 @@ from typing import Any
 
 from .._plan.workflows import BATCHED_LISTS, CONVERGE
 from . import document_format as stored
-from .impact import RESTART
+from .impact import HOST, RESTART
 
 STAGE_NOTES = {
     CONVERGE: "Puppet and containers belong here: give a config-download folder, or upstep_converge_tasks.",
     RESTART: "Upstep starts the units that ran before and are still stopped.",
+}
+_GUARDS = {
+    "ceph": "Ceph: the monitors must be in quorum and the placement groups clean",
+    "galera": "Galera: every member must be Synced",
+    "haproxy": "HAProxy: another server of each backend must be up",
+    "nova": "nova: a compute is disabled first, and its services must report up afterwards",
+    "pacemaker": "Pacemaker: every node must be online, with no failed resource",
+    "rabbitmq": "RabbitMQ: every node must run, and no queue may lose its quorum",
 }
 _SOURCES = {
     "default": "the default at",
@@ -115,6 +123,8 @@ def _effect(entry: stored.EffectEntry) -> str:
     kind, target = entry["kind"], entry["target"]
     if (kind, target) == ("package", "*"):
         return f"{entry['verb']} all packages"
+    if kind == HOST:
+        return "reboot the host"
     if kind == "option":
         return f"{entry['verb']} [upgrade_levels] {target}"
     return f"{entry['verb']} {'' if kind in ('unit', 'cluster') else kind + ' '}{target}"
@@ -145,10 +155,18 @@ def strategy(role: stored.RoleEntry) -> str:
     return f"{name} ({meaning})"
 
 
-def drivers(role: stored.RoleEntry) -> str:
+def _drivers(role: stored.RoleEntry) -> Sequence[str]:
     """With an inventory, the operator's choice counts too."""
     rollout = role["rollout"]
-    return ", ".join(rollout["drivers"] if rollout and "drivers" in rollout else role.get("drivers", ()))
+    return rollout["drivers"] if rollout and "drivers" in rollout else role.get("drivers", ())
+
+
+def drivers(role: stored.RoleEntry) -> str:
+    return ", ".join(_drivers(role))
+
+
+def guards(role: stored.RoleEntry) -> list[str]:
+    return [_GUARDS.get(name, f"Your own driver {name}") for name in _drivers(role)]
 
 
 def task_count(role: stored.RoleEntry) -> int:

@@ -57,15 +57,18 @@ _INSTEAD = {
 
 
 class _Ignore(argparse.Action):
-    """Keeps the name alone: a value may be an activation key."""
+    """Keeps no value but the stack's name, which heads the plan's page: one may be an activation key."""
 
     def __call__(self, _: Any, namespace: argparse.Namespace, *values: Any) -> None:
         namespace.ignored_options = (*namespace.ignored_options, self.option_strings[0])
+        if self.option_strings[0] == "--stack":
+            namespace.stack = values[0]
 
 
 def parse_deploy_command(parser: argparse.ArgumentParser, words: Sequence[str]) -> argparse.Namespace:
     """Where the client has an option of the same name or abbreviation, the parser's own wins."""
     own = list(parser._option_string_actions)
+    parser.set_defaults(stack="overcloud")
     for name, values in _VALUES.items():
         if name not in own:
             flags = [name, _LETTERS[name]] if name in _LETTERS else [name]

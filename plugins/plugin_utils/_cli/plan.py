@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...module_utils._errors import UpstepError
 from ...module_utils._plan.model import Plan
 from ...module_utils._secrets import mask
 from ...module_utils._views.document import Rollouts, plan_document
-from ...module_utils._views.plan_page import plan_page
+from ...module_utils._views.plan_page import About, plan_page
 from ...module_utils._views.text import plan_text
 from .planning import add_plan_options, compile_from
 
@@ -22,6 +23,9 @@ _RUN_OPTIONS = ("batch", "window", "canary", "domain", "strategy")
 def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_options(parser)
     parser.add_argument("--format", choices=["text", "json", "html"], default="text")
+    add = parser.add_argument_group("the page's heading").add_argument
+    add("--site", metavar="NAME", help="default: --stack, or else overcloud")
+    add("--release", metavar="NAME", default="", help="such as 16.2.6")
     add = parser.add_argument_group("batches").add_argument
     add("-i", "--inventory", action="append", help="show the batches of this inventory (repeatable)")
     add("-l", "--limit", metavar="PATTERN", help="as for ansible-playbook")
@@ -40,7 +44,10 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "text":
         print(plan_text(plan, findings, **options), end="")
     elif args.format == "html":
-        print(plan_page(plan_document(plan, findings, **options)), end="")
+        sources = [*(tree or "the installed templates" for tree in args.templates), *args.services]
+        sources += filter(None, [args.config_dir, args.answers_file, None if sources else args.roles_file])
+        about = About(args.site or args.stack, args.release, sources, date.today().isoformat())
+        print(plan_page(plan_document(plan, findings, **options), about), end="")
     else:
         print(json.dumps(plan_document(plan, findings, **options), indent=1))
     return 0

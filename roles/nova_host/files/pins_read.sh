@@ -30,7 +30,7 @@ for service; do
   pid=$(process_of "$service")
   [ "${pid:-0}" != 0 ] || continue
   echo runs
-  root=/proc/$pid/root
+  case $service in *:*) root=/proc/$pid/root ;; *) root='' ;; esac
   files=$(option --config-file) || files="/etc/nova/nova.conf /etc/nova/nova-$(basename "${service##*nova?}" .service).conf"
   for folder in $(option --config-dir || echo /etc/nova/nova.conf.d); do
     files="$files $(find "$root$folder/" -maxdepth 1 -name '*.conf' -printf "$folder/%f\n" 2>/dev/null | LC_ALL=C sort)"

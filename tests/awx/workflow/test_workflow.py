@@ -90,7 +90,7 @@ def test_a_job_refuses_a_template_that_changed_after_approval(first_launch, awx)
     assert "is not the one that was approved" in job.output
 
 
-def test_a_relaunch_resumes_the_failed_host_and_finalizes(first_launch, awx, lab):
+def test_a_second_launch_resumes_the_failed_host_and_finalizes(first_launch, awx, lab):
     lab.shell(BROKEN, "mv /etc/nova/away /etc/nova/nova.conf")
     again = awx.launch_workflow(ANSWERS)
     assert not failed(again)
@@ -110,3 +110,22 @@ def test_a_minor_update_keeps_to_its_limit(awx, lab):
     assert [host for host, old, new in zip(EVERYONE, before, pids(lab), strict=True) if old != new] == [
         CANARY
     ]
+
+
+def test_a_deadline_that_has_passed_starts_no_host_and_prefetch_stops_none(awx, lab):
+    before, name = pids(lab), {"upstep_id": "july", "upstep_config_dir": ""}
+    fetched = awx.launch("Upstep prefetch", {**name, "upstep_workflow": "update"}, limit="canary")
+    answers = {**name, "upstep_window": "2", "upstep_domain": "", "upstep_deadline": "2020-01-01T05:30Z"}
+    late = awx.launch("Upstep update", answers, limit="cell1")
+    assert (fetched.summary["outcome"], late.summary["outcome"], pids(lab)) == (
+        "prefetched",
+        "stopped",
+        before,
+    )
+
+
+def test_the_stop_job_reaches_a_host_that_another_job_holds(awx, lab):
+    lock = '{"version": 1, "token": "t", "holder": "another job", "since": "2027-01-01"}'
+    lab.shell(CANARY, f"echo '{lock}' >/var/lib/upstep/lock")
+    assert awx.launch("Upstep stop", {}, limit="cell1").successful
+    assert on_each(lab, "ls /var/lib/upstep | grep -c stop || :", [CANARY, SOUND]) == ["1", "0"]

@@ -17,7 +17,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder i
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.secrets import Concealer
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
-from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import plan_page
+from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import About, plan_page
 from ansible_collections.upstep.openstack.plugins.module_utils._views.text import plan_text
 from support.fleet import Fleet, service, traced
 from support.small_folder import PASSWORD, write_folder
@@ -191,7 +191,7 @@ def test_no_view_and_no_vaulted_file_shows_a_secret(tmp_path, task, secret, name
     shown = [
         repr(document),
         plan_text(plan, findings),
-        plan_page(document),
+        plan_page(document, About("site", "", [], "")),
         *(file.text for file in files.values()),
     ]
     assert not any(secret in text for text in shown)

@@ -8,7 +8,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._views.document i
     DIFFERENCE_RULES,
     plan_document,
 )
-from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import plan_page
+from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import About, plan_page
 from ansible_collections.upstep.openstack.plugins.module_utils._views.text import plan_text
 from support.plans_shown import (
     HIDDEN,
@@ -96,7 +96,7 @@ def test_a_hidden_value_shows_in_no_view_until_asked_for(tmp_path, kind, value):
         for view in (
             json.dumps(document),
             plan_text(done.plan, done.findings, **options),
-            plan_page(document),
+            plan_page(document, About("site", "", [], "")),
         ):
             assert (telltale in view, "__hidden_" in view) == (bool(options), False)
             assert options or "********" in view

@@ -4,6 +4,7 @@
 upstep_templates: [tripleo-heat-templates]
 upstep_roles_file: roles_data.yaml
 upstep_environments: [environment.yaml]
+# Remove this if you name a config-download folder: its own deploy tasks then converge.
 upstep_converge_tasks: tasks/converge.yml
 
 # How many hosts each lockstep role has. A sliced job sees fewer, and refuses to run.

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..._emit.manifest_format import ORIGIN_VARIABLE, TaskEntry
+from ..._passwords import without_passwords
 
-_MESSAGE_LENGTH = 1000
+_MESSAGE_LENGTH, _OUTPUT_LENGTH = 1000, 4000
 FAILED_WITH_BATCH = {
     "task": "",
     "origin": None,
@@ -26,7 +28,7 @@ def describe_failure(values: Mapping[str, Any], entries: Sequence[TaskEntry] = (
     return {
         "task": str(task.get("name") or task.get("action") or ""),
         "origin": entry["origin"] if entry else None,
-        "message": "The task hides its output." if secret else _message(result),
+        **({"message": "The task hides its output."} if secret else _details(result)),
     }
 
 
@@ -44,10 +46,21 @@ def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntr
     return including[0] if len(including) == 1 else None
 
 
-def _message(result: Mapping[str, Any]) -> str:
+def _details(result: Mapping[str, Any]) -> dict[str, Any]:
     failed = [
         item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")
     ]
     source = failed[0] if failed else result
-    parts = (str(source.get(key) or "").strip() for key in ("msg", "stderr"))
-    return " ".join(filter(None, parts))[:_MESSAGE_LENGTH]
+
+    def joined(separator: str, *keys: str) -> str:
+        parts = (str(source.get(key) or "").strip() for key in keys)
+        return without_passwords(separator.join(filter(None, parts)))
+
+    command, status = source.get("cmd") or "", source.get("rc")
+    command = shlex.join(map(str, command)) if isinstance(command, list) else str(command)
+    return {
+        "message": joined(" ", "msg", "stderr")[:_MESSAGE_LENGTH],
+        "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],
+        "exit_status": status if isinstance(status, int) else None,
+        "output": joined("\n", "stdout", "stderr")[-_OUTPUT_LENGTH:],
+    }

@@ -149,7 +149,7 @@ class Conductor:
             self._share()
             steps = {name: self._run.host(name).step for name in state.under_way}
             figures = self._progress.figures(self._reporter.entries, steps, self._answer)
-            self._reporter.write("running", progress=figures)
+            self._reporter.write("running", progress={**figures, "at": now})
             self._player.say(progress_line(figures))
         return started
 

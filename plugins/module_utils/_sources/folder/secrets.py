@@ -8,19 +8,12 @@ from itertools import pairwise
 from typing import Any
 
 from ..._extraction import Located
+from ..._passwords import PASTED
 from ..._secrets import MARKER, MASK, Secrets
 
 _SECRET_NAME = re.compile(
     r"(?:pass(?:word|wd|phrase)?|secret|token|credentials?|cookie|keyring|keys?|psk|salt|hash_suffix)\d*$",
     re.IGNORECASE,
-)
-_PASTED = re.compile(
-    r"""://[^\s/:@]*:(?P<url>[^\s/@{]+)@
-    | (?:pass(?:word|wd)|secret|token)["']?(?:=|:\ +|(?<=--password)\ +)["']?
-      (?P<named>[^\s"'{$/\\;,)][^\s"'\\;,)]{5,})
-    | \bmysql\w*\ [^\n]*?\ -p["']?(?P<mysql>[^\s"'{$]+)
-    | (?P<pem>-----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^-]*-----END\ [A-Z ]*-----)""",
-    re.VERBOSE | re.IGNORECASE,
 )
 _WORD = re.compile(r"(?<![\w/.+-])[A-Za-z0-9+][A-Za-z0-9+/]{19,}={0,2}(?![\w/.+-])")
 _SETTING = re.compile(r"[a-z]+|[A-Za-z][A-Za-z0-9]*(?:(?:[_.-]|::)[a-z][a-z0-9]*)+")
@@ -58,7 +51,7 @@ def named_secrets(data: Any, name: str = "") -> Iterator[tuple[str, str]]:
     elif _is_named_secret(name, data):
         yield name, data
     elif isinstance(data, str):
-        for found in _PASTED.finditer(data):
+        for found in PASTED.finditer(data):
             if _may_be_secret(pasted := found[str(found.lastgroup)]):
                 yield name, pasted
 

@@ -1,8 +1,9 @@
 "use strict";
-// The pages read in full without this script. It adds the filter, and opens what a link points to.
+// The pages read in full without this script. It adds the filter and the buttons, and opens what a link points to.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const filter = document.getElementById("filter");
-const items = all(".item").map((item) => [item, `${item.textContent} ${item.dataset.words ?? ""}`.toLowerCase()]);
+const wordsOf = (item) => [item.textContent, item.dataset.words, item.closest(".part")?.dataset.words].join(" ");
+const items = all(".item").map((item) => [item, wordsOf(item).toLowerCase()]);
 const serviceOf = (item) => `${item.closest(".part").id} ${item.dataset.service}`;
 
 function applyFilter() {
@@ -16,9 +17,11 @@ function applyFilter() {
   }
   const counted = all(".item.counted");
   const shown = counted.filter((item) => !item.hidden).length;
-  document.getElementById("matches").textContent = words.length
-    ? `${shown} of ${counted.length} ${filter.dataset.noun}`
-    : "";
+  const share = `${shown} of ${counted.length} ${filter.dataset.noun}`;
+  document.getElementById("matches").textContent = words.length ? share : "";
+  const notice = document.getElementById("filtered");
+  notice.hidden = !words.length;
+  notice.textContent = `This is not the whole page: the filter "${filter.value.trim()}" leaves ${share}.`;
 }
 
 function reveal(id) {
@@ -41,5 +44,27 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
   if (link) reveal(link.hash.slice(1));
 });
-addEventListener("beforeprint", () => all("details.group").forEach((group) => (group.open = true)));
+addEventListener("hashchange", () => reveal(location.hash.slice(1)));
+
+let openedForPrint = [];
+addEventListener("beforeprint", () => {
+  openedForPrint = all("details:not([open])");
+  openedForPrint.forEach((fold) => (fold.open = true));
+});
+addEventListener("afterprint", () => openedForPrint.forEach((fold) => (fold.open = false)));
+
+document.getElementById("open-all")?.addEventListener("click", ({ target }) => {
+  const open = target.textContent === "Open all";
+  all("details").forEach((fold) => (fold.open = open));
+  target.textContent = open ? "Close all" : "Open all";
+});
+
+for (const button of all("#copy")) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    // The newer clipboard interface is missing on a page that comes over plain HTTP.
+    getSelection().selectAllChildren(document.getElementById("resume"));
+    button.textContent = document.execCommand("copy") ? "Copied" : "Copy the selected text";
+  });
+}
 reveal(location.hash.slice(1));

@@ -1,0 +1,3 @@
+---
+- name: Run the validations
+  ansible.builtin.import_playbook: upstep.openstack.validate

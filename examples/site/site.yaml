@@ -1,0 +1,2 @@
+parameter_defaults:
+  UpdatedPackage: lab-package

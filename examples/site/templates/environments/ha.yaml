@@ -1,0 +1,2 @@
+resource_registry:
+  OS::TripleO::Services::Pacemaker: ../services/pacemaker.yaml

@@ -1,0 +1,42 @@
+"""The commands of docs/walkthrough.md, as printed, on a real Pacemaker cluster."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from support.containers import LAB, run
+from support.cores import program
+
+pytestmark = pytest.mark.long
+MANUAL = (Path(__file__).parents[2] / "docs/walkthrough.md").read_text()
+# What differs from run to run: times, digests, and which controller has the VIP.
+VARYING = re.compile(r"\d+(\.\d+)? (s|min)\b( \d+ s)?|\b[0-9a-f]{16}\b|(?<=Started )ctl-\d")
+
+
+def plain(line):
+    return VARYING.sub("_", " ".join(line.split()))
+
+
+def test_each_command_prints_what_the_manual_shows(tmp_path):
+    blocks = "".join(re.findall(r"```console\n(.*?)```", MANUAL, re.DOTALL))
+    commands = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
+    environment = {"PATH": f"{program('oldest', 'upstep').parent}{os.pathsep}{os.environ['PATH']}"}
+    failures, missing = [], []
+    try:
+        run(LAB / "walkthrough/site.sh", "start", tmp_path)
+        for command, shown in commands:
+            done = run("sh", "-c", f'cd "$0"; {command}', tmp_path, check=False, env=environment)
+            print(f"$ {command}\n{done.stdout}")
+            failures += [command] * bool(done.returncode)
+            printed = map(plain, done.stdout.splitlines())
+            # `in` uses up the iterator, so the lines must come in this order.
+            missing += [
+                line
+                for line in map(plain, shown.splitlines())
+                if line not in ("", "...") and line not in printed
+            ]
+    finally:
+        run(LAB / "walkthrough/site.sh", "stop", tmp_path)
+    assert (failures, missing) == (["ansible-playbook upstep.openstack.update -e @update-vars.yml"], [])
+    assert "Exit status: <strong>100</strong>" in (tmp_path / "failed.html").read_text()
