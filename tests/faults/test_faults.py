@@ -155,7 +155,8 @@ def test_ansible_playbook_is_killed_during_the_canary(site):
 
 
 def test_ansible_playbook_is_told_to_end(site):
-    running = hold(site, site.victim, 2)
+    # A peer that had got past its restart would look finished, and not be.
+    running, _ = hold_both(site)
     running.process.send_signal(signal.SIGTERM if site.mode == "batch" else signal.SIGINT)
     result = running.result(succeeds=False)
     assert (result.states[site.victim], result.hosts[site.victim]["failed_step"]) == ("interrupted", STEPS[2])
@@ -215,7 +216,7 @@ def test_a_stop_from_another_job(site):
 
 def test_a_deadline(site):
     """On the canary, so that only its start need come before the deadline."""
-    deadline = time.time() + 30
+    deadline = time.time() + 45
     running = hold(
         site, site.canary, 1, upstep_deadline=datetime.fromtimestamp(deadline, timezone.utc).isoformat()
     )

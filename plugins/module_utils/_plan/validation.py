@@ -44,9 +44,11 @@ def selection_note(procedure: Procedure) -> str:
     named += others[:_MOST_NAMED] + (
         [f"and {len(others) - _MOST_NAMED} more"] if others[_MOST_NAMED:] else []
     )
-    return mask(
-        f"--tags {','.join(_USUAL_SELECTION)} is not read-only here. It would run {'; '.join(named)}. "
-        "The playbook upstep.openstack.validate changes nothing."
+    return str(
+        mask(
+            f"--tags {','.join(_USUAL_SELECTION)} is not read-only here. It would run {'; '.join(named)}. "
+            "The playbook upstep.openstack.validate changes nothing."
+        )
     )
 
 
