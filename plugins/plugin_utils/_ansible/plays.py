@@ -106,7 +106,7 @@ class Play:
         play.name, play.hosts, play.strategy = title.replace("{", "("), list(peers), strategy
         self._inventory.restrict_to_hosts(list(map(self._inventory.get_host, hosts)))
         try:
-            with suppress(AnsibleEndPlay), _terminable():
+            with suppress(AnsibleEndPlay), interruptible(self._queue.terminate):
                 self._queue.run(play=play)
         except AnsibleError as error:
             # The rest of the message quotes the file, which may hold a secret.
@@ -141,18 +141,28 @@ class Play:
 
 
 @contextmanager
-def _terminable() -> Iterator[None]:
-    """Make `kill` end a play as Ctrl-C does, so that the locks are released and the summary is written."""
-    main = os.getpid()
+def interruptible(end_play: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C and `kill` both end in KeyboardInterrupt, so that locks are released and the summary is written.
+
+    It is raised wherever Ansible happens to be, which may swallow it, or trip over it and raise another.
+    """
+    main, received = os.getpid(), False
 
     def interrupt(number: int, frame: object) -> None:
+        nonlocal received
         if os.getpid() == main:
+            received = True
+            end_play()
             raise KeyboardInterrupt
         signal.signal(number, signal.SIG_DFL)
         os.kill(os.getpid(), number)
 
-    before = signal.signal(signal.SIGTERM, interrupt)
+    heeded = [it for it in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(it) != signal.SIG_IGN]
+    before = {number: signal.signal(number, interrupt) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        if received:
+            raise KeyboardInterrupt from None
