@@ -45,6 +45,9 @@ class CallbackModule(Default):
     def v2_runner_on_ok(self, result: Any) -> None:
         outcome = Outcome.of(result)
         self._handle_warnings(outcome.values)
+        if outcome.action == "cluster" and not outcome.values.get("changed"):
+            # "Put it in standby" would read as done, where there was no need.
+            return
         if outcome.action == "debug" and not outcome.is_upsteps:
             self._clean_results(outcome.values, outcome.action)
             self._display.display(f"{outcome.host}: {outcome.task}: {self._dump_results(outcome.values)}")

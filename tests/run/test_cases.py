@@ -9,11 +9,12 @@ from support.fleet import Result
 from support.shared import SHARED, needs_shared
 
 pytestmark = needs_shared
+UNITS = ["widgetd", "openstack-nova-compute"]
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    options = {"lab_connection": "ssh", "lab_units": ["widgetd"], "upstep_gather_subset": "min"}
+    options = {"lab_connection": "ssh", "lab_units": UNITS, "upstep_gather_subset": "min"}
     with containers(tmp_path_factory.mktemp("cases"), count=2, **options) as lab:
         yield lab
 
@@ -101,5 +102,5 @@ def test_a_failure_after_a_stop_is_reported_and_ends_the_run(run, lab):
 def test_finalize_lifts_a_pin_that_the_template_leaves(run):
     run("pin_never_removed")
     assert "compute = queens" in run.shell("cat nova.conf")
-    run("pin_never_removed", playbook="finalize")
+    run("pin_never_removed", playbook="finalize", upstep_health_settle=0)
     assert "queens" not in run.shell("cat nova.conf")

@@ -7,7 +7,7 @@ from support.containers import containers
 from support.cores import VENVS, program
 from support.fleet import Fleet, service
 
-UNITS = ["plain", "scripted", "disabled", "again", {"name": "dormant", "started": False}]
+UNITS = ["plain", "scripted", "disabled", "again", "nova-compute", {"name": "dormant", "started": False}]
 TASKS = [
     {"when": "step|int == 0", "command": "echo kept", "register": "probe"},
     {

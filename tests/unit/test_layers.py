@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 CORE = Path(__file__).parents[2] / "plugins/module_utils"
-GROUND = {"_deployment", "_errors", "_lists", "_script", "_secrets", "_extraction"}
+GROUND = {"_deployment", "_errors", "_lists", "_passwords", "_script", "_secrets", "_extraction"}
 BELOW = {
     "_hot": set(),
     "_sources": {"_hot"},
