@@ -23,7 +23,8 @@ from support.released import COMMIT, released_collection
 
 UNITS = ["one", "two", "three"]
 STEPS = (0, 1, 3, 5)
-SMALL = 100
+SMALL, FEW = 100, 20
+NO_FACTS = "!all,!min"
 
 
 def own_tasks(folder: Path) -> tuple[str, float, float]:
@@ -43,22 +44,23 @@ def own_tasks(folder: Path) -> tuple[str, float, float]:
     return label, len(reaching), 15 + len(STEPS) + 2 * len(UNITS)
 
 
-def seconds_per_host(folder: Path, hosts: int, *, released: bool = False) -> float:
+def seconds_per_host(folder: Path, hosts: int, *, released: bool = False, facts: str = NO_FACTS) -> float:
     """In batches of 1, which is the default and the costliest."""
     fleet = Fleet(folder)
     fleet.inventory(nodes=[f"host-{number}" for number in range(hosts)])
     fleet.template(upgrade_tasks=[traced("stop", 1), traced("start", 3)])
     environment = released_collection(folder / "released") if released else {}
     compileall.compile_dir(folder, quiet=2)
-    options = ["-i", folder / "inventory.yml", "-e", json.dumps(fleet.variables)]
+    extra = json.dumps({**fleet.variables, "upstep_gather_subset": facts})
+    options = ["-i", folder / "inventory.yml", "-e", extra]
     cost = run([ANSIBLE_PLAYBOOK, "upstep.openstack.upgrade", *options], environment)
     if cost.output.count('"msg": "TRACE') != 2 * hosts:
         sys.exit(f"Not every task ran:\n{cost.output[-2000:]}")
     if fleet.journal("host-0")["version"] == 1 and not released:
         sys.exit("The wrong copy of the collection ran.")
     print(
-        f"  {COMMIT if released else 'now'}, {hosts} local hosts: {cost.seconds / hosts:.2f} s a host, "
-        f"{len(cost.output.splitlines()) / hosts:.0f} lines a host",
+        f"  {COMMIT if released else 'now'}, {hosts} local hosts, facts {facts}: "
+        f"{cost.seconds / hosts:.2f} s a host, {len(cost.output.splitlines()) / hosts:.0f} lines a host",
         flush=True,
     )
     return cost.seconds / hosts
@@ -74,6 +76,11 @@ def main() -> int:
         tasks = own_tasks(folder)
         before = seconds_per_host(folder / "before", SMALL, released=True)
         small, large = seconds_per_host(folder / "small", SMALL), seconds_per_host(folder / "large", size)
+        # The released code ran Ansible's `setup` even for no facts, so part of the gain needs that setting.
+        gathering = seconds_per_host(folder / "facts", FEW, facts="all") / seconds_per_host(
+            folder / "facts-before", FEW, released=True, facts="all"
+        )
+    print(f"processor time a host with every fact gathered, against {COMMIT}: {gathering:.2f}")
     return judge(
         [
             tasks,

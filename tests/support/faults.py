@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from support.containers import Lab
+from support.containers import Lab, run
 from support.cores import program
 from support.fleet import Result
 
@@ -41,10 +41,16 @@ class Site:
     started: list = field(default_factory=list)
 
     def __post_init__(self):
-        self.hosts, self.shell = self.lab.hosts, self.lab.shell
+        self.hosts = self.lab.hosts
+        pids = run("podman", "inspect", "--format={{.State.Pid}}", *self.hosts).stdout.split()
+        self._pids = dict(zip(self.hosts, pids, strict=True))
         self.canary, self.victim = self.hosts[:2]
         # In a window, the fourth may start as soon as the victim's peer has finished.
         self.later = self.hosts[3:] if self.mode == "batch" else self.hosts[4:]
+
+    def shell(self, host, script):
+        """These tests look at hosts all the time, and `podman exec` costs twenty times as much."""
+        return run("nsenter", "--all", "--target", self._pids[host], "sh", "-ec", script).stdout.strip()
 
     def reset(self):
         for host in self.hosts:
