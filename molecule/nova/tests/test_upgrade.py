@@ -52,7 +52,7 @@ def test_the_control_hosts_are_new_and_started_with_the_pin_that_puppet_wrote(cl
 
 
 def test_every_cells_schema_is_new(cloud):
-    head = cloud.shell("nova-ctl1", "nova-manage db version")
+    head = cloud.shell("nova-ctl1", "nova-manage db version").split()[-1]
     assert head != ZEDS_SCHEMA
     assert [cloud.sql(name, "select version_num from alembic_version") for name in DATABASES] == [head] * 3
 
