@@ -14,6 +14,8 @@ CEPH_TASKS = [
     for step, state in ((1, "stopped"), (4, "started"))
     for unit in DAEMONS
 ]
+# As a package update would, this keeps an OSD away for long enough to show in Ceph's reports.
+SLOW_UPDATE = {"name": "Take some time", "when": "step|int == 3", "command": "sleep 20"}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +29,7 @@ def site(tmp_path_factory):
         site.shell(site.client, "ceph osd pool create lab 8; ceph osd pool application enable lab rbd")
         site.role(
             "Storage",
-            {"haproxy": [], "ceph_mon": [], "ceph_osd": CEPH_TASKS, "api": API_TASKS},
+            {"haproxy": [], "ceph_mon": [], "ceph_osd": [*CEPH_TASKS, SLOW_UPDATE], "api": API_TASKS},
             osds=site.osds,
         )
         yield site

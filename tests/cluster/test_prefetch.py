@@ -116,6 +116,7 @@ def test_a_driver_finds_its_tool_in_tripleos_container(lab):
     lab.shell(host, f"mkdir -p {HAProxy.place.marker}")
     with pytest.raises(NotRunning):
         tool.run("true")
-    container = "--name haproxy-bundle-podman-0 --network host 127.0.0.1:8787/web:1"
-    lab.shell(host, f"podman run --detach {container} /bin/busybox sleep 600")
+    # TripleO's images know the user root, and the stand-in has no users.
+    options = "--name haproxy-bundle-podman-0 --network host --volume /etc/passwd:/etc/passwd:ro"
+    lab.shell(host, f"podman run --detach {options} 127.0.0.1:8787/web:1 /bin/busybox sleep 600")
     assert tool.text("/bin/busybox", "cat", "/www/image") == "1"
