@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -31,6 +32,16 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
             return _finds(loader, kind, name, folders or [str(Path.cwd())])
         except (AnsibleError, ImportError, KeyError, ValueError):
             return False
+
+
+def looks_installed(kind: str, name: str) -> bool:
+    """For commands that run no task. Stock releases use netaddr's filters, which pip puts beside Upstep."""
+    collection, _, short = name.rpartition(".")
+    if kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS:
+        file = f"ansible_collections/ansible/utils/plugins/filter/{short}.py"
+        if any(Path(root, file).is_file() for root in sys.path):
+            return find_spec("netaddr") is not None
+    return is_installed(kind, name)
 
 
 def _may_have_roles_path() -> bool:

@@ -7,7 +7,7 @@ import argparse
 from ...module_utils._compiler import Compilation, compile_plan
 from ...module_utils._plan.build import PlanOptions
 from ...module_utils._plan.workflows import WORKFLOWS
-from .._ansible.installed import is_installed
+from .._ansible.installed import looks_installed
 from .options import add_source_options, source_from
 
 _DEFAULTS = PlanOptions()
@@ -48,5 +48,5 @@ def compile_from(args: argparse.Namespace, *, placeholders: bool) -> Compilation
         options,
         accept=tuple(args.accept),
         placeholders=placeholders,
-        installed=is_installed,
+        installed=looks_installed,
     )
