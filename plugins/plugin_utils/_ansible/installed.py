@@ -12,13 +12,14 @@ from typing import Any
 
 from ...module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
 
+_DEFAULT_ROLES_PATH = ("~/.ansible/roles", "/usr/share/ansible/roles", "/etc/ansible/roles")
+
 
 def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
     """``folders`` are those of the playbook, where Ansible also looks for roles and task files."""
     if kind == "role" and "." not in name and not _may_have_roles_path():
-        return any(
-            Path(folder, under, name).is_dir() for folder in folders or ["."] for under in ("roles", "")
-        )
+        beside = [Path(folder, under) for folder in folders or ["."] for under in ("roles", "")]
+        return any(Path(root, name).expanduser().is_dir() for root in (*beside, *_DEFAULT_ROLES_PATH))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Imported late: it takes longer than most commands, and few plans have a name to look up.
@@ -46,7 +47,7 @@ def looks_installed(kind: str, name: str) -> bool:
 
 def _may_have_roles_path() -> bool:
     """Every stock release names roles, and asking Ansible would double lint's time."""
-    places = ("ansible.cfg", "~/.ansible.cfg", "~/.ansible/roles", "/etc/ansible", "/usr/share/ansible/roles")
+    places = ("ansible.cfg", "~/.ansible.cfg", "/etc/ansible/ansible.cfg")
     settings = {"ANSIBLE_ROLES_PATH", "ANSIBLE_CONFIG", "ANSIBLE_HOME"}
     return bool(settings & os.environ.keys()) or any(Path(place).expanduser().exists() for place in places)
 

@@ -1,4 +1,4 @@
-"""The commands' quick look for a filter agrees with Ansible's own."""
+"""The quick looks that spare lint the loading of Ansible."""
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible import installed
@@ -17,3 +17,11 @@ def test_a_filter_needs_its_collection_and_its_library(monkeypatch, name, has_ne
     if not has_netaddr:
         monkeypatch.setattr(installed, "find_spec", lambda _: None)
     assert installed.looks_installed("filter", name) == installed.is_installed("filter", name) == found
+
+
+def test_a_role_is_found_on_ansibles_default_path(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".ansible/roles/site_balancer").mkdir(parents=True)
+    assert installed.is_installed("role", "site_balancer")
+    assert not installed.is_installed("role", "site-balancer")

@@ -141,14 +141,14 @@ def _hidden_services(site: Site, role: Map) -> Iterator[Notice]:
     """A stack's exported parameters hold the old release's list, which beats the new roles file."""
     parameter = f"{role['name']}Services"
     setting = site.setting(parameter, "comma_delimited_list")
-    if not (setting and setting.origin):
+    names = [name.strip() for name in role_value(role, "ServicesDefault", "comma_delimited_list") or ()]
+    if not (setting and setting.origin) or setting.value == names:
         return
 
     def path(target: Target) -> str:
         return site.trees.resolve(target.name, target.beside, target.origin)
 
     kept = {path(target) for target in _service_targets(site, role) if target.is_file}
-    names = [name.strip() for name in role_value(role, "ServicesDefault", "comma_delimited_list") or ()]
     targets = {name: _target(site, name, role.origin_of("ServicesDefault")) for name in names}
     if hidden := [name for name, target in targets.items() if target.is_file and path(target) not in kept]:
         yield Notice("hidden-services", setting.origin, parameter, ", ".join(hidden))
