@@ -19,7 +19,8 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
     """``folders`` are those of the playbook, where Ansible also looks for roles and task files."""
     if kind == "role" and "." not in name and not _may_have_roles_path():
         beside = [Path(folder, under) for folder in folders or ["."] for under in ("roles", "")]
-        return any(Path(root, name).expanduser().is_dir() for root in (*beside, *_DEFAULT_ROLES_PATH))
+        roots = [*beside, *map(Path, _DEFAULT_ROLES_PATH)]
+        return any(Path(root, name).expanduser().is_dir() for root in roots)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Imported late: it takes longer than most commands, and few plans have a name to look up.
