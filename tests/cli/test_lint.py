@@ -3,7 +3,7 @@ import shlex
 from pathlib import Path
 
 import yaml
-from support.cli import refusal, upstep
+from support.cli import ENVIRONMENT, refusal, upstep
 from support.templates import service, write
 
 ROOT = Path(__file__).parents[2]
@@ -48,3 +48,19 @@ def test_the_pre_commit_hook_checks_templates_and_passes_over_other_files(tmp_pa
     write(tmp_path, {"widget.yaml": LOST, **others})
     assert upstep(*arguments, *others, cwd=tmp_path).returncode == 0
     assert upstep(*arguments, *others, "widget.yaml", cwd=tmp_path).returncode == 1
+
+
+def test_collections_are_found_where_ansible_playbook_finds_them(tmp_path, monkeypatch):
+    modules = ["site.own.thing", "upstep.openstack.nova_service_info", "site.own.absent"]
+    tasks = [{"when": "step|int == 1", module: {}} for module in modules]
+    write(
+        tmp_path,
+        {
+            "widget.yaml": service("widget", json.dumps(tasks)),
+            "galaxy/ansible_collections/site/own/plugins/modules/thing.py": "",
+        },
+    )
+    monkeypatch.setitem(ENVIRONMENT, "ANSIBLE_COLLECTIONS_PATH", str(tmp_path / "galaxy"))
+    done = upstep("lint", "widget.yaml", "--format", "json", cwd=tmp_path)
+    (finding,) = json.loads(done.stdout)
+    assert finding["rule"] == "not-installed" and "site.own.absent" in finding["message"]

@@ -27,7 +27,7 @@ def _folders(variable: str, default: str) -> list[Path]:
     return [Path(folder).expanduser() for folder in os.environ.get(variable, default).split(os.pathsep)]
 
 
-def _files(name: str, kind: str) -> Iterator[Path]:
+def plugin_files(name: str, kind: str) -> Iterator[Path]:
     *collection, short = short_name(name).split(".", 2)
     if len(collection) == 2:
         for root in (*_folders("ANSIBLE_COLLECTIONS_PATH", _COLLECTIONS), *map(Path, sys.path)):
@@ -43,7 +43,7 @@ def _files(name: str, kind: str) -> Iterator[Path]:
 
 def _documentation(name: str, kind: str, variable: str = "DOCUMENTATION") -> dict[str, Any] | None:
     try:
-        source = next(path for path in _files(name, kind) if path.is_file()).read_text("utf-8")
+        source = next(path for path in plugin_files(name, kind) if path.is_file()).read_text("utf-8")
         text = re.search(
             rf"""^\s*{re.escape(variable)} = r?(\"{{3}}|'{{3}})(.*?)\1""", source, re.MULTILINE | re.DOTALL
         )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from ...module_utils._checks.specifications import plugin_files
 from ...module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
 
 _DEFAULT_ROLES_PATH = ("~/.ansible/roles", "/usr/share/ansible/roles", "/etc/ansible/roles")
@@ -26,10 +26,10 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
         # Imported late: it takes longer than most commands, and few plans have a name to look up.
         from ansible.errors import AnsibleError
         from ansible.plugins import loader
-        from ansible.utils.collection_loader import AnsibleCollectionConfig
 
-        if not AnsibleCollectionConfig.collection_finder:
-            loader.init_plugin_loader()
+        from .collection_loader import start_collection_loader
+
+        start_collection_loader()
         try:
             return _finds(loader, kind, name, folders or [str(Path.cwd())])
         except (AnsibleError, ImportError, KeyError, ValueError):
@@ -38,12 +38,15 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
 
 def looks_installed(kind: str, name: str) -> bool:
     """For commands that run no task. Stock releases use netaddr's filters, which pip puts beside Upstep."""
-    collection, _, short = name.rpartition(".")
-    if kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS:
-        file = f"ansible_collections/ansible/utils/plugins/filter/{short}.py"
-        if any(Path(root, file).is_file() for root in sys.path):
-            return find_spec("netaddr") is not None
+    if _needs_netaddr(kind, name) and any(path.is_file() for path in plugin_files(name, kind)):
+        return find_spec("netaddr") is not None
     return is_installed(kind, name)
+
+
+def _needs_netaddr(kind: str, name: str) -> bool:
+    """Without their library, these load and then fail at their first use."""
+    collection, _, short = name.rpartition(".")
+    return kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS
 
 
 def _may_have_roles_path() -> bool:
@@ -60,9 +63,7 @@ def _finds(loader: Any, kind: str, name: str, folders: Sequence[str]) -> bool:
         return role_folder(name, folders) is not None
     if kind in ("filter", "test"):
         plugin = getattr(loader, f"{kind}_loader").get(name)
-        # Without their library, these load and then fail at their first use.
-        collection, _, short = str(getattr(plugin, "ansible_name", "")).rpartition(".")
-        needs_netaddr = kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS
+        needs_netaddr = _needs_netaddr(kind, str(getattr(plugin, "ansible_name", "")))
         return plugin is not None and not (needs_netaddr and find_spec("netaddr") is None)
     for plugins in (loader.module_loader, loader.action_loader):
         context = plugins.find_plugin_with_context(name)

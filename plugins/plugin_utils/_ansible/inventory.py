@@ -14,12 +14,11 @@ from typing import Any
 from ansible import template
 from ansible.inventory.data import InventoryData
 from ansible.parsing.dataloader import DataLoader
-from ansible.plugins.loader import init_plugin_loader
-from ansible.utils.collection_loader import AnsibleCollectionConfig
 
 from ...module_utils._errors import UpstepError
 from ...module_utils._rollout.variables import Variables
 from ...module_utils._secrets import map_strings
+from .collection_loader import start_collection_loader
 from .templating import templater, trusted
 
 
@@ -34,8 +33,7 @@ def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapp
         host: {**given.get(host, {}), **overrides, "inventory_hostname": host, "groups": groups}
         for host in groups["all"]
     }
-    if not AnsibleCollectionConfig.collection_finder:
-        init_plugin_loader()
+    start_collection_loader()
     values = {"groups": groups, "hostvars": hostvars, "ansible_play_hosts_all": chosen}
     return Variables(values, templater(template.Templar(DataLoader(), variables=values)))
 

@@ -1,12 +1,22 @@
 """The quick looks that spare lint the loading of Ansible."""
 
+import pytest
 from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible import installed
 
 
-def test_a_netaddr_filter_needs_its_library(monkeypatch):
-    assert installed.looks_installed("filter", "ansible.utils.ipwrap")
-    monkeypatch.setattr(installed, "find_spec", lambda _: None)
-    assert not installed.looks_installed("filter", "ansible.utils.ipwrap")
+@pytest.mark.parametrize(
+    ("name", "has_netaddr", "found"),
+    [
+        ("ansible.utils.ipwrap", True, True),
+        ("ansible.utils.ipwrap", False, False),
+        ("ansible.utils.to_paths", False, True),
+        ("ansible.utils.ipwarp", True, False),
+    ],
+)
+def test_a_filter_needs_its_collection_and_its_library(monkeypatch, name, has_netaddr, found):
+    if not has_netaddr:
+        monkeypatch.setattr(installed, "find_spec", lambda _: None)
+    assert installed.looks_installed("filter", name) == installed.is_installed("filter", name) == found
 
 
 def test_a_role_is_found_on_ansibles_default_path(monkeypatch, tmp_path):
