@@ -103,7 +103,9 @@ class Play:
     def play(self, title: str, hosts: Sequence[str], peers: Sequence[str], strategy: str = "linear") -> None:
         play = self._play.copy()
         # Core 2.16 reads a play's name as a template.
-        play.name, play.hosts, play.strategy = title.replace("{", "("), list(peers), strategy
+        play.name, play.strategy = title.replace("{", "("), strategy
+        # As one pattern, since Ansible would template and parse each item of a list, at every turn.
+        play.hosts = [",".join(peers)]
         self._inventory.restrict_to_hosts(list(map(self._inventory.get_host, hosts)))
         try:
             with suppress(AnsibleEndPlay), interruptible(self._queue.terminate):
