@@ -87,7 +87,7 @@ lint-collection: setup-pythons dist
 	scripts/lint-collection.sh dist/upstep-openstack-*.tar.gz
 
 pytest: setup-tests ## Run the tests under tests/, but not the long ones
-	pytest -n 2 -m 'not long'
+	pytest -n 2 --dist worksteal -m 'not long'
 
 molecule: $(SCENARIOS:%=molecule-%) ## Run the short molecule scenarios (SCENARIOS=)
 

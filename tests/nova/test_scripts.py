@@ -12,7 +12,8 @@ UNITS = [
     {
         "name": "openstack-nova-compute",
         "command": "/bin/sh -c 'sleep 999999; :' nova --config-file=/srv/nova.conf",
-        "extra": "User=nobody",
+        # In a container, systemd may wait its whole 90 seconds for the shell's child.
+        "extra": "User=nobody\nTimeoutStopSec=2",
     },
     "openstack-nova-conductor",
 ]
