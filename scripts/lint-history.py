@@ -15,8 +15,11 @@ from collections import Counter
 from pathlib import Path
 
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import NothingToRun, compile_plan
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import (
+    NothingToRun,
+    compile_plan,
+)
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 

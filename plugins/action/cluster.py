@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 from ansible.errors import AnsibleConnectionFailure
 from ansible.utils.display import Display
 
-from ..module_utils._clusters.ceph import Ceph
-from ..module_utils._clusters.cluster import Cluster, Member, Turn, short
-from ..module_utils._clusters.galera import Galera
-from ..module_utils._clusters.haproxy import HAProxy
-from ..module_utils._clusters.pacemaker import Pacemaker
-from ..module_utils._clusters.patience import Patience, read
-from ..module_utils._clusters.rabbitmq import RabbitMQ
-from ..module_utils._clusters.tool import Absent, NotRunning, NotYet, Place, Tool
-from ..module_utils._errors import UpstepError
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.clusters.ceph import Ceph
+from ..module_utils._drivers.clusters.cluster import Cluster, Member, Turn, short
+from ..module_utils._drivers.clusters.galera import Galera
+from ..module_utils._drivers.clusters.haproxy import HAProxy
+from ..module_utils._drivers.clusters.pacemaker import Pacemaker
+from ..module_utils._drivers.clusters.patience import Patience, read
+from ..module_utils._drivers.clusters.rabbitmq import RabbitMQ
+from ..module_utils._drivers.clusters.tool import Absent, NotRunning, NotYet, Place, Tool
 from ..module_utils._rollout.host import others
 from ..module_utils._rollout.preflight.groups import service_hosts
 from ..module_utils._rollout.variables import plain

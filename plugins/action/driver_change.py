@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..module_utils._errors import UpstepError
+from ..module_utils._base.errors import UpstepError
 from ..module_utils._rollout.host.checkpoint import Checkpoint
 from ..module_utils._rollout.variables import plain
 from ..plugin_utils._ansible.action import OperationAction

@@ -7,9 +7,9 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._nova import commands, database, preflight, running
-from ..module_utils._nova.verdict import Verdict
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.nova import commands, database, preflight, running
+from ..module_utils._drivers.nova.verdict import Verdict
 from ..module_utils._rollout.variables import Variables
 from ..plugin_utils._ansible.templating import templater
 from ..plugin_utils._nova_options import check_options

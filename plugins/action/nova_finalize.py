@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..module_utils._emit.manifest_format import without_plan
-from ..module_utils._errors import UpstepError
-from ..module_utils._nova import finalize, restarts
-from ..module_utils._nova.host import KINDS
-from ..module_utils._plan.workflows import FINALIZE
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.nova import finalize, restarts
+from ..module_utils._drivers.nova.host import KINDS
+from ..module_utils._model.manifest import without_plan
+from ..module_utils._model.workflows import FINALIZE
 from ..module_utils._rollout.host.journal import Journal
 from ..module_utils._rollout.options import AFTER_HOST, BEFORE_HOST, read_options
 from ..module_utils._rollout.preflight.approval import fix_schedule

@@ -8,15 +8,15 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._plan.digest import plan_digest
-from ..module_utils._plan.workflows import WORKFLOWS
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._base.secrets import mask
+from ..module_utils._model.workflows import WORKFLOWS
+from ..module_utils._plan.analysis.digest import plan_digest
 from ..module_utils._rollout import report, status
 from ..module_utils._rollout.preflight.approval import approve
 from ..module_utils._rollout.preflight.exclusion import excluded_hosts
 from ..module_utils._rollout.preflight.start import settings_for
 from ..module_utils._rollout.variables import plain
-from ..module_utils._secrets import mask
 from ..plugin_utils._ansible.action import OperationAction
 from ..plugin_utils._ansible.controller import current_run, forget_run, new_run
 

@@ -35,7 +35,7 @@ _value:
 
 from collections.abc import Callable
 
-from ..module_utils._lists import listed
+from ..module_utils._base.lists import listed
 
 
 class FilterModule:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..module_utils._nova import commands, fleet, host
+from ..module_utils._drivers.nova import commands, fleet, host
 
 
 class FilterModule:

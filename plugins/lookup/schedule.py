@@ -36,12 +36,12 @@ from typing import Any
 from ansible.errors import AnsibleError
 from ansible.plugins.lookup import LookupBase
 
-from ..module_utils._errors import UpstepError
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._model.script import OVERCLOUD, UNDERCLOUD
 from ..module_utils._rollout.host import units
 from ..module_utils._rollout.host.stages import OWN_TASKS
 from ..module_utils._rollout.schedule.conductor import Conductor
 from ..module_utils._rollout.state import Run
-from ..module_utils._script import OVERCLOUD, UNDERCLOUD
 from ..plugin_utils._ansible import controller, plays
 
 

@@ -53,9 +53,9 @@ moved:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._nova.api import Api
-from ..module_utils._nova.drain import Drain
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.nova.api import Api
+from ..module_utils._drivers.nova.drain import Drain
 
 
 def main() -> None:

@@ -44,9 +44,9 @@ host:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._nova import service
-from ..module_utils._nova.api import Api
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.nova import service
+from ..module_utils._drivers.nova.api import Api
 
 
 def main() -> None:

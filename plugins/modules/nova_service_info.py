@@ -48,9 +48,9 @@ services:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._errors import UpstepError
-from ..module_utils._nova.api import Api
-from ..module_utils._nova.service import await_heartbeats
+from ..module_utils._base.errors import UpstepError
+from ..module_utils._drivers.nova.api import Api
+from ..module_utils._drivers.nova.service import await_heartbeats
 
 
 def main() -> None:

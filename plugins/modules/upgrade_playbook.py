@@ -70,10 +70,10 @@ findings:
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._compile.module import TemplateModule
+from ..module_utils._compile.rendering import render
+from ..module_utils._compile.request import compile_request
 from ..module_utils._emit.writing import LEDGER, Change
-from ..module_utils._module import TemplateModule
-from ..module_utils._rendering import render
-from ..module_utils._request import compile_request
 from ..module_utils._views.document import plan_document
 
 

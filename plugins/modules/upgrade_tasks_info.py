@@ -59,9 +59,9 @@ findings:
 
 from typing import Any
 
-from ..module_utils._module import TemplateModule
-from ..module_utils._request import compile_request
-from ..module_utils._secrets import mask
+from ..module_utils._base.secrets import mask
+from ..module_utils._compile.module import TemplateModule
+from ..module_utils._compile.request import compile_request
 from ..module_utils._views.document import plan_document
 
 

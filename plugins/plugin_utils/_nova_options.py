@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._errors import UpstepError
+from ..module_utils._base.errors import UpstepError
 from ..module_utils._rollout.variables import Variables
 
 _FLAGS = (

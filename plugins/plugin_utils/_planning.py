@@ -10,25 +10,25 @@ from typing import Any, cast
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
+from ..module_utils._base.errors import Origin, UpstepError
+from ..module_utils._base.secrets import MASK, Secrets
 from ..module_utils._checks.finding import Finding
-from ..module_utils._compiler import Compilation
+from ..module_utils._compile.compiler import Compilation
+from ..module_utils._compile.request import ARGUMENT_SPEC, compile_request, source_of
 from ..module_utils._emit import writing
 from ..module_utils._emit.manifest import manifest as manifest_of
-from ..module_utils._emit.manifest_format import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
 from ..module_utils._emit.playbook import step_writers, workflow_files
-from ..module_utils._errors import Origin, UpstepError
+from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
+from ..module_utils._model.preview import Rollouts
+from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.model import Plan
 from ..module_utils._plan.validation import only_validations
-from ..module_utils._plan.workflows import WORKFLOWS
-from ..module_utils._request import ARGUMENT_SPEC, compile_request, source_of
 from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.schedule.preview import rollouts
 from ..module_utils._rollout.variables import Variables
-from ..module_utils._secrets import MASK, Secrets
 from ..module_utils._sources.folder.download import Download
 from ..module_utils._sources.tree.site import Site
 from ..module_utils._sources.tree.wrapper import Wrapper
-from ..module_utils._views.document import Rollouts
 from ._ansible.installed import is_installed
 
 

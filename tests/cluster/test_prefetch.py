@@ -4,8 +4,8 @@ import json
 import shlex
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.haproxy import HAProxy
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.tool import NotRunning, Tool
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.haproxy import HAProxy
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.tool import NotRunning, Tool
 from support.containers import containers, run
 from support.faults import Running
 from support.fleet import Fleet, service

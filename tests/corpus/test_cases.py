@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from support.cli import upstep_json

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from support import releases
 from support.shared import needs_shared
 

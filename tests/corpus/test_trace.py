@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.placement import order_note
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.order.placement import order_note
 from support import releases
 from support.shared import needs_shared
 from support.traces import Stage

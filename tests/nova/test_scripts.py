@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._nova import host, running
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova import host, running
 from support.containers import containers
 
 FILES = Path(__file__).parents[2] / "roles/nova_host/files"

@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.request import ARGUMENT_SPEC
 from ansible_collections.upstep.openstack.plugins.module_utils._emit.plays import collection_playbooks
-from ansible_collections.upstep.openstack.plugins.module_utils._request import ARGUMENT_SPEC
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.spelling import misspelt
 from support.cli import refusal, upstep_json
 from support.fleet import service, traced

@@ -1,9 +1,9 @@
 """The playbook validate, and the plan's word on --tags validation,common."""
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import Origin
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.harmless import is_harmless
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.reading import read_task
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import Origin
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.harmless import is_harmless
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.syntax.reading import read_task
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.validation import (
     only_validations,
     selection_note,

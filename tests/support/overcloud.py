@@ -10,13 +10,13 @@ from functools import cached_property
 from random import Random
 
 import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._base.secrets import Secrets
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.environment import read_environment
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.lazy import Lazy
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.limits import Budget
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.session import Session
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.stack import Stack
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.values import plain
-from ansible_collections.upstep.openstack.plugins.module_utils._secrets import Secrets
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree.trees import Trees
 

@@ -1,8 +1,8 @@
 """Plans made straight from task lists, with no Heat in between."""
 
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import Origin
-from ansible_collections.upstep.openstack.plugins.module_utils._extraction import (
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import Origin
+from ansible_collections.upstep.openstack.plugins.module_utils._model.extraction import (
     Extraction,
     SourceRole,
     SourceTask,

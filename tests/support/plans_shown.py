@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jsonschema
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document

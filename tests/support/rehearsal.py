@@ -12,7 +12,7 @@ import jinja2
 import yaml
 from ansible_collections.upstep.openstack.plugins.action import host_journal, run_control
 from ansible_collections.upstep.openstack.plugins.lookup import schedule
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.tags import Selection
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.variables import Variables
 

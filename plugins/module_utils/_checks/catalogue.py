@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 
-from .._errors import UpstepError
+from .._base.errors import UpstepError
+from .._base.secrets import mask
 from .._plan.model import Plan
-from .._secrets import mask
 from .finding import Finding, Severity
 from .reading import guess, is_placeholder, undecided
 from .rule import Context, Installed, Problem, Rule

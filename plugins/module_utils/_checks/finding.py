@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from .._errors import Origin
+from .._base.errors import Origin
 
 Severity = Literal["error", "warning", "note"]
 

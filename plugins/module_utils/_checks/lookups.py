@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._plan.catalogue import MOVED_MODULES, full_name, other_spellings
+from .._model.tripleo import other_spellings
 from .._plan.model import Need, Procedure
+from .._plan.syntax.catalogue import MOVED_MODULES, full_name
 from .reading import guess, is_dormant, named
 from .rule import Context, Problem
 

@@ -8,14 +8,14 @@ from difflib import get_close_matches
 
 from jinja2 import nodes
 
-from .._errors import Origin
-from .._extraction import Notice, NoticeKind
-from .._plan.arguments import is_false
-from .._plan.conditions import is_switched_off
-from .._plan.jinja import descendants, parse_expression, parse_template, strings
+from .._base.errors import Origin
+from .._model.extraction import Notice, NoticeKind
 from .._plan.model import Lineage, Occurrence, Procedure, Step, Task, TaskList
-from .._plan.placement import EVERY_STEP_TAGS, has_step_condition, tagged_steps
-from .._plan.variables import all_mentions
+from .._plan.order.conditions import is_switched_off
+from .._plan.order.placement import EVERY_STEP_TAGS, has_step_condition, tagged_steps
+from .._plan.syntax.arguments import is_false
+from .._plan.syntax.jinja import descendants, parse_expression, parse_template, strings
+from .._plan.syntax.variables import all_mentions
 
 _LONGEST_QUOTE = 100
 ONE_HOST = re.compile(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from .._errors import Origin
+from .._base.errors import Origin
 from .._plan.model import Plan, Procedure
 from .finding import Severity
 

@@ -15,8 +15,8 @@ from typing import Any
 
 import yaml
 
-from .._plan.catalogue import BUILTIN_MODULES, short_name
-from .._plan.reading import flattened
+from .._plan.syntax.catalogue import BUILTIN_MODULES, short_name
+from .._plan.syntax.reading import flattened
 
 Options = dict[str, dict[str, Any]]
 _COLLECTIONS = "~/.ansible/collections:/usr/share/ansible/collections"

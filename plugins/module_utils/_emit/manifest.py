@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, cast
 
-from .._plan import flow
-from .._plan.arguments import is_false
-from .._plan.catalogue import FILE_MODULES, ROLE_MODULES
-from .._plan.digest import former_digests, plan_digest, procedure_digest, site_data
-from .._plan.downloads import Download, downloads
+from .._base.secrets import hidden_names, mask
+from .._base.yaml_text import has_jinja
+from .._model import manifest as stored
+from .._model.workflows import Workflow
+from .._plan.analysis import flow
+from .._plan.analysis.digest import former_digests, plan_digest, procedure_digest, site_data
+from .._plan.analysis.downloads import Download, downloads
+from .._plan.analysis.effects import effects, is_delegated, loop_of
 from .._plan.drivers import drivers_of
-from .._plan.effects import effects, is_delegated, loop_of
-from .._plan.jinja import as_template, has_jinja, mentions
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
-from .._plan.stages import after_converge
-from .._plan.variables import is_supplied, local_names, variables_set
-from .._plan.workflows import Workflow
-from .._secrets import hidden_names, mask
-from . import manifest_format as stored
+from .._plan.order.stages import after_converge
+from .._plan.syntax.arguments import is_false
+from .._plan.syntax.catalogue import FILE_MODULES, ROLE_MODULES
+from .._plan.syntax.jinja import as_template, mentions
+from .._plan.syntax.variables import is_supplied, local_names, variables_set
 from .secret_variables import in_templates, variables_for
 from .step_file import StepWriter, included_files, shown_name, step_path
 

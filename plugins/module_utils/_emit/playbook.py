@@ -6,17 +6,17 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from .._plan.flow import secret_tasks
+from .._base.secrets import mask
+from .._base.yaml_text import comment, dump, inert
+from .._model.manifest import MANIFEST_FILE
+from .._model.workflows import Workflow
+from .._plan.analysis.flow import secret_tasks
 from .._plan.model import Plan, Procedure
-from .._plan.placement import order_note
-from .._plan.workflows import Workflow
-from .._secrets import mask
+from .._plan.order.placement import order_note
 from .manifest import manifest
-from .manifest_format import MANIFEST_FILE
 from .plays import plays
 from .step_file import NOTICE, StepWriter, step_path
 from .writing import File
-from .yaml_text import comment, dump, inert
 
 FINALIZE_PLAYBOOK, FINALIZED = "finalize.yml", "upgrade"
 

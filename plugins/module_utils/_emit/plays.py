@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .yaml_text import comment, dump
+from .._base.yaml_text import comment, dump
 
 _PLAYS = (
     ("start", "Read the plan", "Compile or open the plan, and match its roles with the inventory."),

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .._plan.jinja import in_expression, syntax_error, tokens
-from .._secrets import MARKER, hidden_names, map_strings
+from .._base.secrets import MARKER, hidden_names, map_strings
+from .._plan.syntax.jinja import in_expression, syntax_error, tokens
 
 PREFIX = "upstep_secret_"
 

@@ -8,16 +8,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import UpstepError
-from .._plan.flow import overridden_variables
-from .._plan.jinja import has_jinja
+from .._base.errors import UpstepError
+from .._base.secrets import hidden_names, mask
+from .._base.yaml_text import Octal, comment, dump, has_jinja, indented, inert
+from .._model.manifest import DEFAULT_PREFIX, ORIGIN_VARIABLE
+from .._model.workflows import FAST_FORWARD_POST, SETUP, phase_of
+from .._plan.analysis.flow import overridden_variables
 from .._plan.model import Placed, Procedure, Step, Task
-from .._plan.variables import CONDITION_KEYWORDS
-from .._plan.workflows import FAST_FORWARD_POST, SETUP, phase_of
-from .._secrets import hidden_names, mask
-from .manifest_format import DEFAULT_PREFIX, ORIGIN_VARIABLE
+from .._plan.syntax.variables import CONDITION_KEYWORDS
 from .secret_variables import in_conditions, in_templates, variables_for
-from .yaml_text import Octal, comment, dump, indented, inert
 
 NOTICE = "Written by Upstep. To change it, change the templates and render again."
 _FOR_AN_INCLUDE = (

@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 
 LEDGER = ".upstep-files.json"
 LEDGER_VERSION = 1

@@ -5,9 +5,9 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
-from .._errors import Origin, UpstepError
-from .._extraction import Input
-from .._secrets import MARKER, hidden_names
+from .._base.errors import Origin, UpstepError
+from .._base.secrets import MARKER, hidden_names
+from .._model.extraction import Input
 from .call import expect
 from .hiding import concealed, hide, reveal
 from .limits import Misuse, TooLarge

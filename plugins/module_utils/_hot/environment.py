@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from .call import expect
 from .limits import Misuse
 from .loader import parse

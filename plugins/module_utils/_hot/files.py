@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from .limits import MAX_FILE_BYTES
 from .values import Text
 

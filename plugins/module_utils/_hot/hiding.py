@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .._secrets import MARKER, MASK, Secrets, hidden_names
+from .._base.secrets import MARKER, MASK, Secrets, hidden_names
 from .limits import Misuse
 from .values import Placeholder, rewrite, walk
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from .._errors import UpstepError
-from .._extraction import Notice
+from .._base.errors import UpstepError
+from .._model.extraction import Notice
 from .limits import CHARACTERS_PER_VALUE, MAX_DEPTH, MAX_VALUES
 from .values import Map, Text
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 from functools import lru_cache
 
-from .._extraction import Notice
+from .._model.extraction import Notice
 from .values import Map
 from .versions import INTRODUCED
 

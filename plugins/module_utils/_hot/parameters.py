@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from . import versions
 from .call import expect
 from .limits import Budget, Misuse

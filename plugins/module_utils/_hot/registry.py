@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from .limits import MAX_DEPTH
 from .template import section
 from .values import Map, kind_of

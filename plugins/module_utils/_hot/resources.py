@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from .binding import DEPLOYED, deployed_value
 from .call import expect
 from .hiding import reveal

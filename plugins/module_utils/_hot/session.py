@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from .._errors import Origin, UpstepError
-from .._extraction import Input, Notice
-from .._secrets import Secrets
+from .._base.errors import Origin, UpstepError
+from .._base.secrets import Secrets
+from .._model.extraction import Input, Notice
 from .environment import Environment
 from .files import Files
 from .limits import Budget, TooLarge

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from .._errors import UpstepError
+from .._base.errors import UpstepError
 from . import versions
 from .binding import Properties, bind, deployed_value, get_param
 from .call import Call, expect, positional

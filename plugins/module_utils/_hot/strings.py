@@ -8,7 +8,7 @@ import sys
 from typing import Any
 from urllib.parse import quote, urlencode, urlunsplit
 
-from .._extraction import Notice
+from .._model.extraction import Notice
 from .call import Call, expect, named, positional
 from .limits import Misuse, check_count, check_length
 from .values import Map, kind_of

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from .hiding import reveal
 from .lazy import Lazy
 from .limits import Misuse

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from .._errors import Origin, UpstepError
+from .._base.errors import Origin, UpstepError
 from . import versions
 from .files import Files
 from .loader import parse

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass
 from typing import Any, Final
 
-from .._errors import Origin
-from .._extraction import Input, Notice
+from .._base.errors import Origin
+from .._model.extraction import Input, Notice
 
 Fact = Input | Notice
 """Something read or noticed on the way to a value."""

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .._extraction import Extraction, PackageUpdate, SourceRole, SourceTask
-from .._script import UNDERCLOUD, Script
-from . import effects, flow
-from .groups import group_needs
-from .jinja import has_jinja
+from .._base.yaml_text import has_jinja
+from .._model.extraction import Extraction, PackageUpdate, SourceRole, SourceTask
+from .._model.script import UNDERCLOUD, Script
+from .._model.workflows import DEFAULT_RELEASES, WORKFLOWS, Workflow
+from .analysis import effects, flow
+from .analysis.groups import group_needs
+from .analysis.needs import folder_needs, needs
+from .analysis.pins import pins
 from .model import Dialect, Lineage, Omission, Plan, Procedure, Role, Task, TaskList
-from .needs import folder_needs, needs
-from .pins import pins
-from .placement import Rules, place
-from .reading import read_task
-from .repairs import Vocabulary, repaired
+from .order.placement import Rules, place
+from .order.stages import Stages
 from .roles import EXTERNAL_ROLE, default_strategy, role_from
-from .stages import Stages
-from .workflows import DEFAULT_RELEASES, WORKFLOWS, Workflow
+from .syntax.reading import read_task
+from .syntax.repairs import Vocabulary, repaired
 
 Lists = Mapping[str, Sequence[SourceTask]]
 

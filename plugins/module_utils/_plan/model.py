@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from .._deployment import Deployment
-from .._errors import Origin
-from .._extraction import Input, Notice
-from .._script import Include
-from .workflows import CONVERGE, Workflow
+from .._base.errors import Origin
+from .._model.deployment import Deployment
+from .._model.extraction import Input, Notice
+from .._model.script import Include
+from .._model.workflows import CONVERGE, Workflow
 
 _COMMENT = re.compile(r"^[ \t]*#.*$", re.MULTILINE)
 SECTIONS = ("block", "rescue", "always")

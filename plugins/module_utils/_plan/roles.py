@@ -4,24 +4,15 @@ from __future__ import annotations
 
 import re
 
-from .._extraction import Extraction, SourceRole
+from .._model.extraction import Extraction, SourceRole
+from .._model.tripleo import CLUSTERED
+from .._model.workflows import Workflow
 from .model import Role, Strategy
-from .workflows import Workflow
 
 NAMED_ROLE = "Services"
 EXTERNAL_ROLE = "External"
 _CONTROL_TAGS = frozenset({"controller", "primary"})
-_CLUSTERED = re.compile(
-    r"pacemaker|mysql|mariadb|galera|postgresql|mongodb|redis|etcd|ovn_dbs"
-    r"|rabbitmq|qdr|oslo_messaging_(rpc|notify)|nova_conductor"
-)
 _STORAGE = re.compile(r"ceph_(osd|mon)|swift_storage")
-
-
-def needs_quorum(service: str) -> bool:
-    """Conductors are interchangeable, and hold no vote."""
-    name = service.replace("-", "_")
-    return name == "ceph_mon" or (name != "nova_conductor" and bool(_CLUSTERED.fullmatch(name)))
 
 
 def role_from(source: SourceRole, extraction: Extraction, *, hosts: str) -> Role:
@@ -31,7 +22,7 @@ def role_from(source: SourceRole, extraction: Extraction, *, hosts: str) -> Role
         hosts=source.name or hosts,
         services=source.services,
         from_roles_file=bool(source.name),
-        control_plane=bool(_CONTROL_TAGS & set(source.tags)) or any(map(_CLUSTERED.fullmatch, names)),
+        control_plane=bool(_CONTROL_TAGS & set(source.tags)) or any(map(CLUSTERED.fullmatch, names)),
         storage=tuple(filter(_STORAGE.fullmatch, names)),
         variables={**extraction.wrapper_vars, **source.group_vars},
         update_serial=source.update_serial,

@@ -6,16 +6,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from .._errors import UpstepError
-from .._secrets import mask
-from .harmless import is_harmless
+from .._base.errors import UpstepError
+from .._base.secrets import mask
+from .._model.workflows import VALIDATION_TAG
+from .analysis.harmless import is_harmless
+from .analysis.needs import needs
 from .model import Lineage, Occurrence, Placed, Plan, Procedure, Step, Task
-from .needs import needs
-from .stages import after_converge
-from .variables import all_mentions, variables_set
+from .order.stages import after_converge
+from .syntax.variables import all_mentions, variables_set
 
-TAG = "validation"
-_USUAL_SELECTION = (TAG, "common")
+_USUAL_SELECTION = (VALIDATION_TAG, "common")
 _MIGRATES = re.compile(r"online_data_migrations|db[ _-]?sync|\bdb\b.*\b(?:upgrade|migrate)\b")
 _MOST_NAMED = 3
 
@@ -34,7 +34,7 @@ def selection_note(procedure: Procedure) -> str:
     live = [found for _, found in _unasked(procedure.steps) if False not in found.remaining_when]
     selected = [found for found in live if found.tags & {*_USUAL_SELECTION, "always"}]
     changing = list(dict.fromkeys(found.task for found in selected if not is_harmless(found.task)))
-    if not changing or not any(TAG in found.tags for found in live):
+    if not changing or not any(VALIDATION_TAG in found.tags for found in live):
         return ""
     migrating = {task: found[0] for task in changing if (found := _MIGRATES.search(task.script))}
     named = [
@@ -75,7 +75,7 @@ def _cut(procedure: Procedure) -> tuple[Procedure, list[str]]:
         needed = {(step, found.task)}.union(*(sources[name] for name in read & sources.keys()))
         for name in variables_set(found.task):
             sources[name] = sources.get(name, set()) | needed
-        if TAG in found.tags and False not in found.remaining_when:
+        if VALIDATION_TAG in found.tags and False not in found.remaining_when:
             doubtful = sorted({_named(task) for _, task in needed if not is_harmless(task)})
             kept |= set() if doubtful else needed
             if doubtful:

@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from .._emit.manifest_format import RoleEntry
-from .._errors import Origin, UpstepError
-from .._lists import listed
+from .._base.errors import Origin, UpstepError
+from .._base.lists import listed
+from .._model.manifest import RoleEntry
 from .controller import Controller
 from .variables import Variables
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from .._emit.manifest_format import RoleEntry
-from .._errors import UpstepError
-from .._plan.workflows import CONVERGE
+from .._base.errors import UpstepError
+from .._model.manifest import RoleEntry
+from .._model.workflows import CONVERGE
 from .variables import Variables
 
 DEFAULT_STATE_DIR = "/var/lib/upstep"

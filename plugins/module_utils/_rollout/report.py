@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .._plan.workflows import CONVERGE
+from .._model.workflows import CONVERGE
 from .host.journal import Journal
 from .host.stages import converges_from_folder
 from .preflight.exclusion import EXCLUDED

@@ -14,8 +14,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from .._emit.manifest_format import Manifest, RoleEntry
-from .._plan.workflows import CONVERGE, FINALIZE, WORKFLOWS, Workflow
+from .._model.manifest import Manifest, RoleEntry
+from .._model.workflows import CONVERGE, FINALIZE, WORKFLOWS, Workflow
 from .host.journal import Journal
 from .options import Options
 from .tags import Selection

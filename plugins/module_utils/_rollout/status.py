@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .._errors import UpstepError
+from .._base.errors import UpstepError
 from .host import others, units
 from .host.journal import Journal
 from .host.lock import is_alive, parse_lock

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .._errors import UpstepError
-from .._plan.digest import digest_of
+from .._base.digest import digest_of
+from .._base.errors import UpstepError
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from .._errors import UpstepError
-from .._lists import listed
+from .._base.errors import UpstepError
+from .._base.lists import listed
 
 Templater = Callable[[Any, Mapping[str, Any] | None, bool], Any]
 """Renders a value, with other variables if given, and as our own text if told so. Raises a ValueError."""

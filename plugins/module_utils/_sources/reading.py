@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from .._errors import UpstepError
-from .._extraction import Extraction, SourceRole
-from .._secrets import Secrets
+from .._base.errors import UpstepError
+from .._base.secrets import Secrets
+from .._model.extraction import Extraction, SourceRole
 from .source import Source
 from .tree.extract import extract
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any, Literal, TypedDict
 
-from .._plan.placement import STEP_TAG
+from .._plan.order.placement import STEP_TAG
 from . import document_format as stored
 
 _MATCHES = (

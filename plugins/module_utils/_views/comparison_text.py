@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from itertools import groupby
 
-from .._emit.yaml_text import dump
+from .._base.yaml_text import dump
 from .comparison import Change, FieldChange
 from .wording import literal, place, printable
 

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from .._base.digest import digest_of
+from .._base.secrets import MASK, mask
 from .._checks.finding import Finding
-from .._plan.digest import digest_of, plan_digest, procedure_digest, site_data
+from .._model.preview import Rollout, Rollouts
+from .._model.workflows import CONVERGE
+from .._plan.analysis.digest import plan_digest, procedure_digest, site_data
 from .._plan.drivers import drivers_of
-from .._plan.jinja import sole_expression
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
-from .._plan.placement import order_note
-from .._plan.stages import after_converge
+from .._plan.order.placement import order_note
+from .._plan.order.stages import after_converge
+from .._plan.syntax.jinja import sole_expression
 from .._plan.validation import selection_note
-from .._plan.workflows import CONVERGE
-from .._secrets import MASK, mask
 from . import document_format as stored
 from .impact import RESTART, Effects, effects_of, kind_of
 from .outages import outages
 
-Rollouts = Mapping[tuple[str, str], stored.Rollout]
 """By the names of the workflow and the role."""
 Show = Callable[[Any], Any]
 """Turns the markers of hidden values into what the reader may see."""
@@ -92,7 +93,7 @@ def _shown(value: Any, show: Show) -> Any:
     return str(show(value)) if isinstance(value, str) else value
 
 
-def _role(procedure: Procedure, rollout: stored.Rollout | None, *, discreet: bool) -> stored.RoleEntry:
+def _role(procedure: Procedure, rollout: Rollout | None, *, discreet: bool) -> stored.RoleEntry:
     role, workflow, effects = procedure.role, procedure.workflow, effects_of(procedure)
     steps: list[stored.StepEntry] = [
         {

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypedDict
 
+from .._model.preview import Rollout
+
 PLAN_FORMAT = "upstep-plan"
 PLAN_VERSION = 1
 Kind = Literal["stop", "start", "change", "run", "read"]
@@ -96,22 +98,6 @@ class OutageEntry(TypedDict):
     stopped_in: str
     started_in: str | None
     stays_down: bool
-
-
-class RolloutFields(TypedDict, total=False):
-    titles: list[str]
-    """What each batch is, such as a canary, or a window in one rack."""
-    excluded: list[str]
-    note: str
-    drivers: list[str]
-
-
-class Rollout(RolloutFields):
-    """How one role's hosts go through one workflow."""
-
-    strategy: str
-    batches: list[list[str]]
-    early_batches: dict[str, list[list[str]]]
 
 
 class SiteFields(TypedDict, total=False):

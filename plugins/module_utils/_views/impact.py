@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._plan.catalogue import PACKAGE_MODULES
-from .._plan.effects import effects, only_reads, reboots
+from .._plan.analysis.effects import effects, only_reads, reboots
 from .._plan.model import Procedure, Step, Task
+from .._plan.syntax.catalogue import PACKAGE_MODULES
 from .document_format import EffectEntry, Kind
 
 RESTART, HOST = "restart", "host"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from .._emit.yaml_text import dump
-from .._plan.workflows import phase_of
+from .._base.yaml_text import dump
+from .._model.workflows import phase_of
 from . import document_format as stored
 from . import wording
 from .anchors import Anchors

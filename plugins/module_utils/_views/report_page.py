@@ -9,7 +9,7 @@ from datetime import datetime, timezone
 from itertools import pairwise
 from typing import Any, TypedDict
 
-from .._plan.workflows import CONVERGE, WORKFLOWS
+from .._model.workflows import CONVERGE, WORKFLOWS
 from .page import page
 
 Host = Mapping[str, Any]

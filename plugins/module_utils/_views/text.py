@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from .._base.secrets import mask
 from .._checks.finding import Finding
+from .._model.preview import Rollout, Rollouts
 from .._plan.model import Plan
-from .._secrets import mask
 from . import document_format as stored
 from . import wording
-from .document import Rollouts, Show, plan_document
+from .document import Show, plan_document
 from .impact import RESTART
 from .wording import counted, place, printable, shortened
 
@@ -82,7 +83,7 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", printable(title), *body] if body else []
 
 
-def _batches(rollout: stored.Rollout) -> Iterator[str]:
+def _batches(rollout: Rollout) -> Iterator[str]:
     yield from [_line(2, rollout["note"])] if "note" in rollout else ()
     if "excluded" in rollout:
         yield _line(2, f"excluded: {', '.join(rollout['excluded'])}")

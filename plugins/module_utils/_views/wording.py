@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .._plan.workflows import BATCHED_LISTS, CONVERGE
+from .._model.preview import Rollout
+from .._model.workflows import BATCHED_LISTS, CONVERGE
 from . import document_format as stored
 from .impact import HOST, RESTART
 
@@ -64,7 +65,7 @@ def provider(need: stored.NeedEntry) -> str:
     return f"from {need['provider']}" if need["provider"] else "of unknown source"
 
 
-def rounds(rollout: stored.Rollout) -> list[tuple[str, list[str]]]:
+def rounds(rollout: Rollout) -> list[tuple[str, list[str]]]:
     """Each way in which the hosts are cut, with a title if there are several, and a line for each batch."""
 
     def lines(batches: list[list[str]], titles: Sequence[str] = ()) -> list[str]:

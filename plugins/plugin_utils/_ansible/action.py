@@ -8,9 +8,9 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
+from ...module_utils._base.secrets import mask
 from ...module_utils._rollout.variables import Variables
-from ...module_utils._secrets import mask
 from .controller import AnsibleController
 from .templating import templater
 

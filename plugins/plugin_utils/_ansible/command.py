@@ -13,7 +13,7 @@ import yaml
 from ansible import context
 from ansible.parsing.splitter import parse_kv
 
-from ...module_utils._secrets import MASK
+from ...module_utils._base.secrets import MASK
 
 _SECRET_NAME = re.compile(r"pass|secret|token|credential|key$|key_(?!file)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(?<=://)([^/:@\s]+):[^/@\s]+@")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils._checks.specifications import plugin_files
-from ...module_utils._plan.catalogue import NAMESAKES, NETADDR_FILTERS
+from ...module_utils._plan.syntax.catalogue import NAMESAKES, NETADDR_FILTERS
 
 _DEFAULT_ROLES_PATH = ("~/.ansible/roles", "/usr/share/ansible/roles", "/etc/ansible/roles")
 

@@ -15,9 +15,9 @@ from ansible import template
 from ansible.inventory.data import InventoryData
 from ansible.parsing.dataloader import DataLoader
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
+from ...module_utils._base.secrets import map_strings
 from ...module_utils._rollout.variables import Variables
-from ...module_utils._secrets import map_strings
 from .collection_loader import start_collection_loader
 from .templating import templater, trusted
 

@@ -10,7 +10,7 @@ from ansible.playbook.block import Block
 from ansible.playbook.helpers import load_list_of_blocks
 from ansible.playbook.task_include import TaskInclude
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
 
 _TRUSTED = {"trusted_as_template": True} if hasattr(template, "trust_as_template") else {}
 

@@ -20,7 +20,7 @@ from ansible.plugins.loader import add_all_plugin_dirs, strategy_loader
 from ansible.utils.display import Display
 from ansible.utils.vars import load_options_vars
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.schedule.conductor import Interrupted
 
 

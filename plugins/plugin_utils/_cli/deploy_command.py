@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
 
 _COMMANDS = ("deploy", "update prepare", "upgrade prepare", "ffwd-upgrade prepare")
 _LONGER_NAMES = ("--plan-environment-file", "--environment-directory", "--answers-file", "--config-dir")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from ...module_utils._errors import Origin, UpstepError
+from ...module_utils._base.errors import Origin, UpstepError
 from ...module_utils._views.comparison import compare
 from ...module_utils._views.comparison_text import comparison_text
 from ...module_utils._views.document_format import PLAN_VERSION, Document

@@ -7,8 +7,8 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ...module_utils._extraction import SourceRole
-from ...module_utils._secrets import Secrets
+from ...module_utils._base.secrets import Secrets
+from ...module_utils._model.extraction import SourceRole
 from ...module_utils._sources.reading import completed, open_folder
 from ...module_utils._sources.tree.extract import TASK_KEYS, read_named
 from ...module_utils._sources.tree.roles import chosen_roles, read_role

@@ -12,13 +12,13 @@ from typing import Any
 
 import yaml
 
-from ...module_utils._errors import Origin, UpstepError
-from ...module_utils._extraction import Input
+from ...module_utils._base.errors import Origin, UpstepError
 from ...module_utils._hot.files import read_text
 from ...module_utils._hot.parameters import Parameter
 from ...module_utils._hot.stack import Stack
 from ...module_utils._hot.survey import Deployment, Server, Survey
 from ...module_utils._hot.values import plain, suggestion
+from ...module_utils._model.extraction import Input
 from ...module_utils._sources.tree.listings import variables_in
 from ...module_utils._sources.tree.site import Site
 from .options import add_source_options, shown, source_from

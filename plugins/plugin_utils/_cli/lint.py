@@ -11,10 +11,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from ...module_utils._base.errors import UpstepError
 from ...module_utils._checks.catalogue import SEVERITIES, rank, refuse_unknown_rules
 from ...module_utils._checks.finding import Finding
-from ...module_utils._compiler import NothingToRun
-from ...module_utils._errors import UpstepError
+from ...module_utils._compile.compiler import NothingToRun
 from .planning import add_plan_options, compile_from
 
 _SHORT_REPORT = 20

@@ -10,8 +10,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ...module_utils._errors import UpstepError
-from ...module_utils._secrets import mask
+from ...module_utils._base.errors import UpstepError
+from ...module_utils._base.secrets import mask
 from .deploy_command import parse_deploy_command
 
 COMMANDS = ("extract", "inspect", "plan", "lint", "render", "diff", "report")

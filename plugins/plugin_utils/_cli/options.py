@@ -6,7 +6,7 @@ import argparse
 import os
 from typing import Any
 
-from ...module_utils._secrets import Secrets, mask
+from ...module_utils._base.secrets import Secrets, mask
 from ...module_utils._sources.source import Source
 from ...module_utils._sources.tree.trees import INSTALLED
 

@@ -9,10 +9,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from ...module_utils._errors import UpstepError
+from ...module_utils._base.errors import UpstepError
+from ...module_utils._base.secrets import mask
+from ...module_utils._model.preview import Rollouts
 from ...module_utils._plan.model import Plan
-from ...module_utils._secrets import mask
-from ...module_utils._views.document import Rollouts, plan_document
+from ...module_utils._views.document import plan_document
 from ...module_utils._views.plan_page import About, plan_page
 from ...module_utils._views.text import plan_text
 from .planning import add_plan_options, compile_from

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from ...module_utils._compiler import Compilation, compile_plan
+from ...module_utils._compile.compiler import Compilation, compile_plan
+from ...module_utils._model.workflows import WORKFLOWS
 from ...module_utils._plan.build import PlanOptions
-from ...module_utils._plan.workflows import WORKFLOWS
 from .._ansible.installed import looks_installed
 from .options import add_source_options, source_from
 

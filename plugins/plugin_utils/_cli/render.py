@@ -6,8 +6,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from ...module_utils._plan.workflows import WORKFLOWS
-from ...module_utils._rendering import render
+from ...module_utils._compile.rendering import render
+from ...module_utils._model.workflows import WORKFLOWS
 from .planning import add_plan_options, compile_from
 
 

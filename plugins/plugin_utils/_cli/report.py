@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ...module_utils._errors import Origin, UpstepError
+from ...module_utils._base.errors import Origin, UpstepError
 from ...module_utils._rollout.report import REPORT_VERSION
 from ...module_utils._views.report_page import Report, report_page
 from .stored import read_stored

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
 
-from ...module_utils._errors import Origin, UpstepError
+from ...module_utils._base.errors import Origin, UpstepError
 
 MAX_BYTES = 128 << 20
 MAX_DEPTH = 200

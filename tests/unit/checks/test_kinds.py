@@ -2,9 +2,9 @@
 
 import pytest
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.rendering import render
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-from ansible_collections.upstep.openstack.plugins.module_utils._rendering import render
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible.installed import is_installed
 from support.fleet import service

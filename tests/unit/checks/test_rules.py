@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import RULES
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 

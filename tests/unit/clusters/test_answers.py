@@ -4,14 +4,17 @@ import json
 import subprocess
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.ceph import Ceph
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.cluster import Member, Turn
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.galera import Galera
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.haproxy import HAProxy
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.pacemaker import Pacemaker
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.patience import Patience, read
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.rabbitmq import RabbitMQ
-from ansible_collections.upstep.openstack.plugins.module_utils._clusters.tool import (
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.ceph import Ceph
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.cluster import Member, Turn
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.galera import Galera
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.haproxy import HAProxy
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.pacemaker import Pacemaker
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.patience import (
+    Patience,
+    read,
+)
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.rabbitmq import RabbitMQ
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.tool import (
     Absent,
     NotRunning,
     NotYet,

@@ -5,12 +5,12 @@ import random
 import string
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.secrets import Secrets, hidden_names
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._emit.playbook import workflow_files
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.digest import plan_digest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.digest import plan_digest
-from ansible_collections.upstep.openstack.plugins.module_utils._secrets import Secrets, hidden_names
 
 # Now, and not on demand: once another test has started Ansible's collection loader, that fails.
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder import download, values  # noqa: F401

@@ -1,7 +1,7 @@
 """Each intrinsic and condition function, and the version that brings it."""
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from support.templates import resolve, same
 
 RESULTS = [

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
-from ansible_collections.upstep.openstack.plugins.module_utils._secrets import MASK, mask
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.secrets import MASK, mask
 from support.templates import resolve, resolve_marked, template
 
 PARAMETERS = """{

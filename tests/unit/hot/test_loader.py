@@ -1,7 +1,7 @@
 """YAML as Heat reads it, and as people save it."""
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.files import read_text
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.limits import MAX_DEPTH
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.loader import parse

@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from support.templates import resolve, same
 
 

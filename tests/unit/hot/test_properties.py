@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._hot import versions
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.loader import parse
 from ansible_collections.upstep.openstack.plugins.module_utils._hot.parameters import TYPES

@@ -1,7 +1,7 @@
 """Nested templates, Heat's own resources and the registry. All of it is lazy."""
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from support.templates import resolve, same, template
 
 ECHO = template(parameters="{p: {type: string, default: own}}", outputs={"out": "{get_param: p}"})

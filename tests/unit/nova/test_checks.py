@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._nova import (
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova import (
     commands,
     finalize,
     host,

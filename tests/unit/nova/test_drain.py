@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
-from ansible_collections.upstep.openstack.plugins.module_utils._nova.api import ApiError
-from ansible_collections.upstep.openstack.plugins.module_utils._nova.drain import Drain
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova.api import ApiError
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova.drain import Drain
 
 TASK = "OS-EXT-STS:task_state"
 

@@ -16,7 +16,8 @@ The expected decisions follow from three more places there:
 """
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._nova import fleet, preflight, releases
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova import fleet, preflight
+from ansible_collections.upstep.openstack.plugins.module_utils._model import nova_releases as releases
 
 NOVAS = {
     "newton": ("14.1.0", 15, "4.13", "mitaka"),

@@ -1,5 +1,5 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.downloads import downloads
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.downloads import downloads
 from support.plans import procedure_of
 
 UPDATE = {"yum": "name=* state=latest"}

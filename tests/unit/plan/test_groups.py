@@ -1,8 +1,8 @@
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import Origin
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.groups import group_needs
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import Origin
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.groups import group_needs
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.model import Placed, Step
-from ansible_collections.upstep.openstack.plugins.module_utils._plan.reading import read_task
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.syntax.reading import read_task
 
 
 @pytest.mark.parametrize(

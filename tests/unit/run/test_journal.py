@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.host.journal import Journal, Unit
 
 # As version 1 is stored. Every later Upstep must read it.

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import UpstepError
-from ansible_collections.upstep.openstack.plugins.module_utils._request import ARGUMENT_SPEC, compile_request
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.request import (
+    ARGUMENT_SPEC,
+    compile_request,
+)
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree import trees
 from ansible_collections.upstep.openstack.plugins.plugin_utils._cli import options
 from support.sites import colour, painted

@@ -1,9 +1,9 @@
 """What the site says beside its tasks: images, excluded hosts, services, and work that needs a folder."""
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import Origin, UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import check
-from ansible_collections.upstep.openstack.plugins.module_utils._errors import Origin, UpstepError
-from ansible_collections.upstep.openstack.plugins.module_utils._extraction import Notice, SourceRole
+from ansible_collections.upstep.openstack.plugins.module_utils._model.extraction import Notice, SourceRole
 from support.plans import plan_of, source_role
 from support.sites import WIDGET
 from support.templates import service

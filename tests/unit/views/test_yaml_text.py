@@ -1,5 +1,5 @@
 import yaml
-from ansible_collections.upstep.openstack.plugins.module_utils._emit.yaml_text import dump
+from ansible_collections.upstep.openstack.plugins.module_utils._base.yaml_text import dump
 
 
 def test_subclasses_of_the_built_in_types_are_written_as_those():

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._plan.arguments import is_true
-from ..._plan.jinja import strings
+from ..._model.workflows import BATCHED_LISTS
 from ..._plan.model import Occurrence, Procedure
-from ..._plan.variables import facts_set
-from ..._plan.workflows import BATCHED_LISTS
+from ..._plan.syntax.arguments import is_true
+from ..._plan.syntax.jinja import strings
+from ..._plan.syntax.variables import facts_set
 from ..reading import ONE_HOST, keyword, named, running
 from ..rule import Context, Problem, Rule
 

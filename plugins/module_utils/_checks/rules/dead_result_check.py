@@ -8,9 +8,9 @@ from typing import Any
 
 from jinja2 import nodes
 
-from ..._plan.arguments import is_false
-from ..._plan.jinja import parse_expression, strings
 from ..._plan.model import Occurrence, Procedure
+from ..._plan.syntax.arguments import is_false
+from ..._plan.syntax.jinja import parse_expression, strings
 from ..reading import keyword, named, templates_of
 from ..rule import Context, Problem, Rule
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..._plan.arguments import is_true
-from ..._plan.effects import loop_of
-from ..._plan.harmless import is_harmless
-from ..._plan.jinja import mentions, strings
+from ..._plan.analysis.effects import loop_of
+from ..._plan.analysis.harmless import is_harmless
 from ..._plan.model import Occurrence, Procedure
-from ..._plan.variables import facts_set
+from ..._plan.syntax.arguments import is_true
+from ..._plan.syntax.jinja import mentions, strings
+from ..._plan.syntax.variables import facts_set
 from ..reading import ONE_HOST, keyword, named, running
 from ..rule import Context, Problem, Rule
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._plan.jinja import as_template, mentions, strings
 from ..._plan.model import Occurrence, Procedure, Task
+from ..._plan.syntax.jinja import as_template, mentions, strings
 from ..reading import named
 from ..rule import Context, Problem, Rule
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._model.workflows import LAST_STEP
 from ..._plan.model import Procedure
-from ..._plan.workflows import LAST_STEP
 from ..reading import has_step, is_off, leaf_tasks, named
 from ..rule import Context, Problem, Rule
 from .misspelt_step_tag import misspelt

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._plan.effects import WORD
+from ..._plan.analysis.effects import WORD
 from ..._plan.model import Procedure, Task
 from ..reading import named, running
 from ..rule import Context, Problem, Rule

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._plan.arguments import is_true
 from ..._plan.model import Procedure, Task
+from ..._plan.syntax.arguments import is_true
 from ..reading import named, running
 from ..rule import Context, Problem, Rule
 

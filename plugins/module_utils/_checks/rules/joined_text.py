@@ -7,9 +7,9 @@ from typing import Any
 
 from jinja2 import nodes
 
-from ..._plan.jinja import has_jinja
+from ..._base.yaml_text import has_jinja
 from ..._plan.model import Procedure
-from ..._plan.variables import facts_set
+from ..._plan.syntax.variables import facts_set
 from ..reading import is_placeholder, named, quoted, running, templates_of
 from ..rule import Context, Problem, Rule
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from ..._plan.model import Procedure
-from ..._plan.placement import STEP_TAG
+from ..._plan.order.placement import STEP_TAG
 from ..reading import has_step, leaf_tasks, named, quoted
 from ..rule import Context, Problem, Rule
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._model.workflows import LAST_STEP
 from ..._plan.model import Procedure
-from ..._plan.placement import has_step_condition, tagged_steps
-from ..._plan.workflows import LAST_STEP
+from ..._plan.order.placement import has_step_condition, tagged_steps
 from ..reading import is_off, leaf_tasks, named
 from ..rule import Context, Problem, Rule
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ..._plan.catalogue import short_name
-from ..._plan.jinja import has_jinja
+from ..._base.secrets import hidden_names
+from ..._base.yaml_text import has_jinja
 from ..._plan.model import Lineage, Procedure
-from ..._plan.reading import flattened
-from ..._secrets import hidden_names
+from ..._plan.syntax.catalogue import short_name
+from ..._plan.syntax.reading import flattened
 from ..reading import guess, is_dormant, is_off, keyword, named, quoted, written
 from ..rule import Context, Problem, Rule
 from ..specifications import Options, options_of

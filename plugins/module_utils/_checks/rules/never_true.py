@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from jinja2 import nodes
 
-from ..._plan.conditions import terms
-from ..._plan.jinja import parse_expression
-from ..._plan.logic import Logic, parse_logic
 from ..._plan.model import Lineage, Procedure
+from ..._plan.order.conditions import terms
+from ..._plan.syntax.jinja import parse_expression
+from ..._plan.syntax.logic import Logic, parse_logic
 from ..reading import is_dormant, named, quoted, running
 from ..rule import Context, Problem, Rule
 from .step_type import FIX, mistyped

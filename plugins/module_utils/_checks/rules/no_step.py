@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._plan.model import Procedure, Task
-from ..._plan.variables import variables_set
+from ..._plan.syntax.variables import variables_set
 from ..reading import is_dormant, named
 from ..rule import Context, Problem, Rule
 from .misspelt_step_tag import misspelt

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._plan.catalogue import ROLE_MODULES
-from ..._plan.effects import effects, is_delegated
+from ..._plan.analysis.effects import effects, is_delegated
 from ..._plan.model import Occurrence, Procedure, Step
-from ..._plan.stages import after_converge
+from ..._plan.order.stages import after_converge
+from ..._plan.syntax.catalogue import ROLE_MODULES
 from ..reading import follows_for_sure, is_dormant, is_tolerant, named, running
 from ..rule import Context, Problem, Rule
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..._nova.releases import RELEASES
-from ..._plan.jinja import has_jinja
+from ..._base.secrets import MARKER
+from ..._base.yaml_text import has_jinja
+from ..._model.nova_releases import RELEASES
 from ..._plan.model import Procedure
-from ..._secrets import MARKER
 from ..reading import guess, is_placeholder, named, quoted
 from ..rule import Context, Problem, Rule
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._plan.catalogue import FILE_MODULES, ROLE_MODULES
-from ..._plan.flow import skipped_results
-from ..._plan.jinja import strings
+from ..._plan.analysis.flow import skipped_results
 from ..._plan.model import Procedure, Task, Use
+from ..._plan.syntax.catalogue import FILE_MODULES, ROLE_MODULES
+from ..._plan.syntax.jinja import strings
 from ..reading import is_dormant, named, reads_result, running
 from ..rule import Context, Problem, Rule
 

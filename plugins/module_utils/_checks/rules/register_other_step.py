@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._plan.model import Procedure, Task, Use
-from ..._plan.placement import has_step_condition
+from ..._plan.order.placement import has_step_condition
 from ..reading import named, written
 from ..rule import Context, Problem, Rule
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..._model.workflows import WORKFLOWS
 from ..._plan.model import SECTIONS, Lineage, Procedure
-from ..._plan.workflows import WORKFLOWS
 from ..reading import has_step, notices, quoted
 from ..rule import Context, Problem, Rule
 

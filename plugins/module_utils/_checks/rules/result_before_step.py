@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ..._plan.conditions import terms, tests_step
-from ..._plan.jinja import as_template, mentions
 from ..._plan.model import Procedure
-from ..._plan.placement import has_step_condition
+from ..._plan.order.conditions import terms, tests_step
+from ..._plan.order.placement import has_step_condition
+from ..._plan.syntax.jinja import as_template, mentions
 from ..reading import named, reads_result
 from ..rule import Context, Problem, Rule
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._plan.effects import unit_orders
+from ..._plan.analysis.effects import unit_orders
 from ..._plan.model import Occurrence, Procedure, Step
-from ..._plan.stages import after_converge
+from ..._plan.order.stages import after_converge
 from ..reading import follows_for_sure, is_dormant, is_tolerant, named, running
 from ..rule import Context, Problem, Rule
 

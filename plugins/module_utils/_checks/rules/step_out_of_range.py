@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._plan.conditions import named_steps
+from ..._model.workflows import LAST_STEP
 from ..._plan.model import Lineage, Procedure
-from ..._plan.placement import tagged_steps
-from ..._plan.workflows import LAST_STEP
+from ..._plan.order.conditions import named_steps
+from ..._plan.order.placement import tagged_steps
 from ..reading import named, running
 from ..rule import Context, Problem, Rule
 

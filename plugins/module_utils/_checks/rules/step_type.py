@@ -7,8 +7,8 @@ from functools import cache
 
 from jinja2 import nodes
 
-from ..._plan.conditions import Moment, evaluation_error, terms, tests_step
 from ..._plan.model import Procedure
+from ..._plan.order.conditions import Moment, evaluation_error, terms, tests_step
 from ..reading import is_dormant, named, quoted, running, term_nodes
 from ..rule import Context, Problem, Rule
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from jinja2 import nodes
 
-from ..._plan.conditions import terms
-from ..._plan.jinja import parse_expression, sole_expression
-from ..._plan.jinja_repairs import is_boolean
 from ..._plan.model import Procedure
-from ..._plan.variables import facts_set
+from ..._plan.order.conditions import terms
+from ..._plan.syntax.jinja import parse_expression, sole_expression
+from ..._plan.syntax.jinja_repairs import is_boolean
+from ..._plan.syntax.variables import facts_set
 from ..reading import named, quoted, running
 from ..rule import Context, Problem, Rule
 

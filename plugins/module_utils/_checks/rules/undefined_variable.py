@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..._plan.model import Plan, Procedure
-from ..._plan.variables import variables_set
+from ..._plan.syntax.variables import variables_set
 from ..reading import guess, named
 from ..rule import Context, Problem, Rule
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..._plan.catalogue import BUILTIN_FILTERS, BUILTIN_TESTS
 from ..._plan.model import Procedure
+from ..._plan.syntax.catalogue import BUILTIN_FILTERS, BUILTIN_TESTS
 from ..lookups import unknown
 from ..rule import Context, Problem, Rule
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from ..._plan.catalogue import PACKAGE_MODULES
-from ..._plan.effects import package_names
+from ..._plan.analysis.effects import package_names
 from ..._plan.model import Procedure, Step, Task
+from ..._plan.syntax.catalogue import PACKAGE_MODULES
 from ..reading import named, running
 from ..rule import Context, Problem, Rule
 

@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from ..._errors import UpstepError
-from ..._plan.flow import MODULE_FACTS
-from ..._plan.workflows import CONVERGE
+from ..._base.errors import UpstepError
+from ..._model.tripleo import MODULE_FACTS
+from ..._model.workflows import CONVERGE
 from ..options import ON_FAILURE
 from ..state import BATCHED, FINISH, SINGLY, Host, Run
 from ..variables import Variables, plain

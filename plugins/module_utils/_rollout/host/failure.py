@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..._emit.manifest_format import ORIGIN_VARIABLE, TaskEntry
-from ..._passwords import without_passwords
+from ..._base.passwords import without_passwords
+from ..._model.manifest import ORIGIN_VARIABLE, TaskEntry
 
 _MESSAGE_LENGTH, _OUTPUT_LENGTH = 1000, 4000
 FAILED_WITH_BATCH = {

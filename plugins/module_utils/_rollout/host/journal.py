@@ -7,7 +7,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from .migrations import JOURNAL_VERSION, migrated
 
 _STATES = ("running", "failed", "paused", "done")

@@ -12,7 +12,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from ..variables import Variables
 
 LOCK_VERSION = 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from ..._emit.manifest_format import RoleEntry
+from ..._model.manifest import RoleEntry
 from ..tags import Selection
 from ..variables import Variables
 from .journal import Journal

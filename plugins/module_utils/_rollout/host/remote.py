@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 
 _SCRIPT = Path(__file__).with_name("host.sh").read_text(encoding="utf-8")
 _START = "upstep-output"

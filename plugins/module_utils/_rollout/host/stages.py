@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from ..._emit.manifest_format import Manifest, OrderEntry
-from ..._errors import UpstepError
-from ..._plan.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
+from ..._base.errors import UpstepError
+from ..._model.manifest import Manifest, OrderEntry
+from ..._model.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
 from ..drivers import OWN_ROLES, Driver
 from ..options import AFTER_HOST, BEFORE_HOST
 from ..state import BATCHED, FINISH, LOCKSTEP, READY, ROLLING, Host, Round, Run, Stage

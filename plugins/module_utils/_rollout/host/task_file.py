@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..._emit.yaml_text import dump, inert
-from ..._plan.digest import digest_of
-from ..._plan.workflows import CONVERGE
+from ..._base.digest import digest_of
+from ..._base.yaml_text import dump, inert
+from ..._model.workflows import CONVERGE
 from ..options import ON_FAILURE
 from ..state import FINISH, Host, Round, Run, Stage, write_atomically
 from .stages import OWN_TASKS

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..._emit.manifest_format import RoleEntry, UnitEntry
-from ..._plan.jinja import has_jinja
+from ..._base.yaml_text import has_jinja
+from ..._model.manifest import RoleEntry, UnitEntry
 from ..tags import Selection
 from ..variables import Variables
 from .journal import Journal, Unit

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from ..controller import Controller
 from ..schedule.groups import by_role, schedule
 from ..schedule.rules import notes, quorum_refusals, rules_of

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from ..._emit.manifest_format import MemberEntry, NeedEntry
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
+from ..._model.manifest import MemberEntry, NeedEntry
 from ..tags import Selection
 from ..variables import Variables
 from . import exclusion

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ..._emit.manifest_format import Manifest, MemberEntry
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
+from ..._model.manifest import Manifest, MemberEntry
 from ..variables import Variables, plain
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ..._emit.manifest_format import NeedEntry, UserEntry
-from ..._errors import UpstepError
-from ..._plan.catalogue import other_spellings
-from ..._plan.workflows import CONVERGE
+from ..._base.errors import UpstepError
+from ..._model.manifest import NeedEntry, UserEntry
+from ..._model.tripleo import other_spellings
+from ..._model.workflows import CONVERGE
 from ..controller import Controller
 from ..host.stages import HEALTH, OWN_TASKS, converges_from_folder
 from ..state import Host, Run

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..._emit.manifest_format import RoleEntry
-from ..._errors import UpstepError
-from ..._plan.digest import digest_of
+from ..._base.digest import digest_of
+from ..._base.errors import UpstepError
+from ..._model.manifest import RoleEntry
 from ..state import Host, Run
 
 SAME, SAME_TASKS, OTHER = "same", "same tasks", "other"

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..._emit.manifest_format import Manifest
-from ..._errors import UpstepError
-from ..._plan.validation import TAG
-from ..._plan.workflows import FINALIZE, WORKFLOWS, phase_of
+from ..._base.errors import UpstepError
+from ..._model.manifest import Manifest
+from ..._model.workflows import FINALIZE, VALIDATION_TAG, WORKFLOWS, phase_of
 from ..controller import Controller
 from ..host.lock import new_holder
 from ..options import amount, read_deadline
@@ -123,7 +122,7 @@ def _for_validation(settings: Settings) -> Settings:
         validating=True,
         check_mode=True,
         only_prefetch=False,
-        selection=replace(settings.selection, only=settings.selection.only | {TAG}),
+        selection=replace(settings.selection, only=settings.selection.only | {VALIDATION_TAG}),
         phases=list(WORKFLOWS[settings.workflow].phases),
         max_failures=len(settings.hosts),
     )

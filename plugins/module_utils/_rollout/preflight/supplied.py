@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..._emit.manifest_format import DEFAULT_PREFIX, Manifest, RoleEntry
-from ..._emit.yaml_text import inert
-from ..._plan.variables import SERVICE_VARIABLE
+from ..._base.yaml_text import inert
+from ..._model.manifest import DEFAULT_PREFIX, Manifest, RoleEntry
+from ..._model.tripleo import SERVICE_VARIABLE
 from ..state import Host, Run
 from ..variables import Variables, as_flag, plain
 from .groups import service_hosts

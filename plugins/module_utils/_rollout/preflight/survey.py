@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..._emit.yaml_text import dump, inert
-from ..._errors import UpstepError
-from ..._plan.workflows import CONVERGE
+from ..._base.errors import UpstepError
+from ..._base.yaml_text import dump, inert
+from ..._model.workflows import CONVERGE
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.journal import DamagedJournalError, Journal

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..._emit.manifest_format import Manifest
-from ..._plan.workflows import WORKFLOWS
-from ..._views.document import Rollouts
-from ..._views.document_format import Rollout
+from ..._model.manifest import Manifest
+from ..._model.preview import Rollout, Rollouts
+from ..._model.workflows import WORKFLOWS
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.stages import first_steps

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ..._emit.manifest_format import Manifest, RoleEntry
-from ..._errors import UpstepError
-from ..._plan.roles import needs_quorum
+from ..._base.errors import UpstepError
+from ..._model.manifest import Manifest, RoleEntry
+from ..._model.tripleo import needs_quorum
 from ..controller import Controller
 from ..preflight.groups import service_hosts
 from ..state import Host

@@ -10,12 +10,12 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..._deployment import Deployment, FolderWork
-from ..._errors import UpstepError
-from ..._extraction import Extraction, SourceRole, SourceTask
+from ..._base.errors import UpstepError
+from ..._base.secrets import Secrets
 from ..._hot.values import suggestion
-from ..._script import UNDERCLOUD, Script, Slot
-from ..._secrets import Secrets
+from ..._model.deployment import Deployment, FolderWork
+from ..._model.extraction import Extraction, SourceRole, SourceTask
+from ..._model.script import UNDERCLOUD, Script, Slot
 from ..source import Source
 from .files import DOWNLOAD_AGAIN, SERVICE_NAMES, Folder
 from .includes import located

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.files import read_text
 from ..._hot.loader import parse
 from ..._hot.values import Map, Text, kind_of

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._errors import Origin, UpstepError
-from ..._extraction import Located
+from ..._base.errors import Origin, UpstepError
 from ..._hot.limits import MAX_NESTED_TEMPLATES, MAX_VALUES
 from ..._hot.values import Map, plain
-from ..._script import Include, Slot
+from ..._model.extraction import Located
+from ..._model.script import Include, Slot
 from .files import Folder
 from .foresight import Foresight
 

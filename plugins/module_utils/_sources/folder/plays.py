@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.limits import MAX_NESTED_TEMPLATES
 from ..._hot.values import Map, plain
-from ..._script import UNDERCLOUD
+from ..._model.script import UNDERCLOUD
 from .files import DOWNLOAD_AGAIN, Folder
 from .foresight import Foresight
 from .includes import action_of, as_list

@@ -9,10 +9,10 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..._errors import Origin, UpstepError
-from ..._extraction import Located
+from ..._base.errors import Origin, UpstepError
 from ..._hot.values import walk
-from ..._script import OVERCLOUD, UNDERCLOUD, Script, Slot, Stage
+from ..._model.extraction import Located
+from ..._model.script import OVERCLOUD, UNDERCLOUD, Script, Slot, Stage
 from .files import DEPLOY_PLAYBOOK, DOWNLOAD_AGAIN, Folder
 from .foresight import ROLE_VARIABLES
 from .includes import Includes, Scope, action_of, as_list, located

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from ..._extraction import Located
-from ..._passwords import PASTED
-from ..._secrets import MARKER, MASK, Secrets
+from ..._base.passwords import PASTED
+from ..._base.secrets import MARKER, MASK, Secrets
+from ..._model.extraction import Located
 
 _SECRET_NAME = re.compile(
     r"(?:pass(?:word|wd|phrase)?|secret|token|credentials?|cookie|keyring|keys?|psk|salt|hash_suffix)\d*$",

@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..._extraction import Input, Located, Notice, SourceRole, SourceTask
+from ..._base.secrets import MASK, Secrets, hidden_names
 from ..._hot.values import frozen, walk
-from ..._secrets import MASK, Secrets, hidden_names
+from ..._model.extraction import Input, Located, Notice, SourceRole, SourceTask
 from .download import Download
 from .includes import SECTIONS
 

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.files import read_text
 from ..._hot.loader import parse
 from ..._hot.template import section

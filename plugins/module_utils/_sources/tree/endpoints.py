@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..._extraction import Notice
 from ..._hot.environment import Environment
 from ..._hot.values import ABSENT, Map
+from ..._model.extraction import Notice
 
 _ENDPOINTS = "EndpointMap"
 _FROM_THE_STACK = (_ENDPOINTS, "ServiceNetMap", "ServiceData", "DefaultPasswords")

@@ -9,7 +9,7 @@ import glob
 import os
 from collections.abc import Iterator, Sequence
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from ..._hot.environment import Environment
 from ..source import Source
 from .command_files import NamedFile, plan_environment

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..._deployment import Deployment
-from ..._errors import UpstepError
-from ..._extraction import Extraction, Notice, PackageUpdate, SourceRole
-from ..._secrets import Secrets
+from ..._base.errors import UpstepError
+from ..._base.secrets import Secrets
+from ..._model.deployment import Deployment
+from ..._model.extraction import Extraction, Notice, PackageUpdate, SourceRole
 from ..source import Source
 from .folder_work import folder_work
 from .nodes import PACKAGE_UPDATE, package_update

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from ..._deployment import FolderWork
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.lazy import Lazy
 from ..._hot.limits import Misuse
 from ..._hot.stack import Stack
 from ..._hot.values import Map, Placeholder, has_placeholder
+from ..._model.deployment import FolderWork
 from .roles import chosen_roles, service_stacks
 from .services import label_of
 from .site import Site

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..._errors import Origin
-from ..._extraction import Notice
+from ..._base.errors import Origin
 from ..._hot.session import Session
 from ..._hot.values import plain
+from ..._model.extraction import Notice
 
 PREPARE = "ContainerImagePrepare"
 _PREPARED = re.compile(r"(Container|Docker)\w+Image(Stein)?|\w+ContainerImage")

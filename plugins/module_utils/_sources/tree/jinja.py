@@ -14,7 +14,7 @@ from jinja2 import nodes
 from jinja2.filters import make_attrgetter
 from jinja2.sandbox import SandboxedEnvironment
 
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.limits import MAX_FILE_BYTES, MAX_JINJA_SECONDS, TooLarge, confined
 from ..._hot.values import Text
 

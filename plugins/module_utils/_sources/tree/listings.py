@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from ..._hot.loader import parse
 from ..._hot.values import Map, Text, kind_of, plain
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..._extraction import PackageUpdate
 from ..._hot.registry import NONE
 from ..._hot.stack import Stack
 from ..._hot.values import ABSENT, Map
+from ..._model.extraction import PackageUpdate
 from .services import plain_inputs
 
 PACKAGE_UPDATE = "OS::TripleO::Tasks::PackageUpdate"

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..._errors import Origin, UpstepError
-from ..._extraction import Input, Notice, SourceRole, SourceTask
+from ..._base.errors import Origin, UpstepError
 from ..._hot.hiding import reveal
 from ..._hot.lazy import Lazy
 from ..._hot.limits import Misuse
@@ -18,6 +17,7 @@ from ..._hot.session import Session
 from ..._hot.stack import Stack
 from ..._hot.template import Template
 from ..._hot.values import ABSENT, Map, frozen, kind_of, plain, suggestion
+from ..._model.extraction import Input, Notice, SourceRole, SourceTask
 from .services import GROUP_VARS, Service, read_service, tasks_in
 from .site import Site
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..._errors import Origin, UpstepError
-from ..._extraction import Input, Located, Notice, SourceTask
+from ..._base.errors import Origin, UpstepError
 from ..._hot.hiding import hide, unfold
 from ..._hot.lazy import Lazy
 from ..._hot.session import Session
 from ..._hot.stack import Stack
 from ..._hot.values import Fact, Map, Placeholder, kind_of, plain
+from ..._model.extraction import Input, Located, Notice, SourceTask
 
 GROUP_VARS = "ansible_group_vars"
 _BLOCKS = ("block", "rescue", "always")

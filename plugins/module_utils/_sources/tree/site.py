@@ -9,7 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
+from ..._base.secrets import Secrets
 from ..._hot.limits import Misuse
 from ..._hot.parameters import convert
 from ..._hot.registry import Target
@@ -17,7 +18,6 @@ from ..._hot.session import Session, Setting
 from ..._hot.stack import Stack
 from ..._hot.template import Template
 from ..._hot.values import Map, suggestion
-from ..._secrets import Secrets
 from ..source import Source
 from .command_files import answered
 from .endpoints import blank_endpoint

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from ..._errors import Origin, UpstepError
+from ..._base.errors import Origin, UpstepError
 from ..._hot.environment import read_environment
 from ..._hot.files import Files, read_text
 from ..._hot.loader import parse

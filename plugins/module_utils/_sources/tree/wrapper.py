@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..._errors import UpstepError
+from ..._base.errors import UpstepError
 from ..._hot.limits import Misuse
 from ..._hot.loader import parse
 from ..._hot.parameters import convert

@@ -1,0 +1,1 @@
+"""Errors, hidden values, and the small helpers that every layer uses. Private."""

@@ -1,0 +1,1 @@
+"""The one path from settings to a checked plan, and to files. Private."""

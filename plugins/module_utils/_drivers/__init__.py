@@ -1,0 +1,1 @@
+"""What the drivers' roles know of clusters and of nova. Private."""

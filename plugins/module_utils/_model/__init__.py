@@ -1,0 +1,1 @@
+"""What passes between the layers: settings, an extraction, run.json and the report. Private."""

@@ -1,0 +1,26 @@
+"""Who goes when in a first run, as the plan shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TypedDict
+
+
+class RolloutFields(TypedDict, total=False):
+    titles: list[str]
+    """What each batch is, such as a canary, or a window in one rack."""
+    excluded: list[str]
+    note: str
+    drivers: list[str]
+
+
+class Rollout(RolloutFields):
+    """How one role's hosts go through one workflow."""
+
+    strategy: str
+    batches: list[list[str]]
+    early_batches: dict[str, list[list[str]]]
+
+
+Rollouts = Mapping[tuple[str, str], Rollout]
+"""By workflow and role."""

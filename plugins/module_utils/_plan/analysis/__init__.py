@@ -1,0 +1,1 @@
+"""What tasks read, need and do, as far as their text tells."""

@@ -1,0 +1,1 @@
+"""Place tasks in steps, and a folder's stages around them."""
