@@ -10,6 +10,7 @@ from ..module_utils._drivers.nova import finalize, restarts
 from ..module_utils._drivers.nova.host import KINDS
 from ..module_utils._model.manifest import without_plan
 from ..module_utils._model.workflows import FINALIZE
+from ..module_utils._rollout.drivers import driver_names
 from ..module_utils._rollout.host.journal import Journal
 from ..module_utils._rollout.options import AFTER_HOST, BEFORE_HOST, read_options
 from ..module_utils._rollout.preflight.approval import fix_schedule
@@ -40,8 +41,7 @@ class ActionModule(OperationAction):
         return {"workflow": "fast_forward" if forwarded else "upgrade"}
 
     def operation_real(self) -> dict[str, Any]:
-        drivers = self.variables.items("upstep_drivers", role=self.variables.get("upstep_journal")["role"])
-        return {"real": self.variables.flag("upstep_nova") or "nova" in drivers}
+        return {"real": "nova" in driver_names(self.variables, self.variables.get("upstep_journal")["role"])}
 
     def operation_survey(self, leftovers: list[str], record: str, real: bool) -> dict[str, Any]:
         variables = self.variables

@@ -1,4 +1,7 @@
 ---
+services: [haproxy]
+# Traffic leaves first.
+order: 10
 variables:
   - upstep_haproxy_exec
   - upstep_haproxy_drain_timeout

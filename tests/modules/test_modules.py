@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.fleet import Fleet, traced
+from support.fleet import Fleet, service, traced
 
 KEY = {"Key": {"type": "string", "hidden": True}}
 USES_KEY = {
@@ -87,3 +87,15 @@ def test_neither_module_shows_a_hidden_value_unasked(fleet):
     assert "w0rd" not in output
     holding = [path for path, content in contents(fleet.folder / "out").items() if b"w0rd" in content]
     assert [path.stat().st_mode & 0o777 for path in holding] == [0o600]
+
+
+def test_both_modules_know_which_drivers_a_service_calls_for(fleet):
+    given = {"services": [fleet.write("db.yaml", service("mysql", update_tasks=[traced("stop", 1)]))]}
+    (info, _), _ = call(
+        fleet,
+        ("upgrade_tasks_info", given, {"environment": {"OTHER": "kept"}}),
+        ("upgrade_playbook", {**given, "dest": "out"}, {}),
+    )
+    (manifest,) = (fleet.folder / "out").rglob("run.json")
+    assert info["plan"]["workflows"][0]["roles"][0]["drivers"] == ["galera"]
+    assert json.loads(manifest.read_text())["roles"][0]["drivers"] == ["galera"]

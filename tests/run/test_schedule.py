@@ -244,6 +244,13 @@ def test_the_collections_plays_are_those_of_a_rendered_playbook():
         assert (ROOT / "playbooks" / name).read_text() == text, "run `make plays`"
 
 
-def test_the_engine_has_no_word_of_nova():
+@pytest.mark.parametrize("driver", sorted(path.name.split("_")[0] for path in ROOT.glob("roles/*_driver")))
+def test_the_engine_names_no_driver(driver):
     engine = [*ROOT.glob("plugins/module_utils/_rollout/**/*.[ps][yh]"), *ROOT.glob("roles/_roll/**/*.yml")]
-    assert [path.name for path in engine if "nova" in path.read_text().lower()] == ["migrations.py"]
+    engine.append(ROOT / "plugins/module_utils/_model/drivers.py")
+    code = {
+        path: [line for line in path.read_text().splitlines() if line.lstrip()[:1] != "#"] for path in engine
+    }
+    naming = [path.name for path, lines in code.items() if driver in " ".join(lines).lower()]
+    # The first journals had nova's stages under other names.
+    assert naming == (["migrations.py"] if driver == "nova" else [])

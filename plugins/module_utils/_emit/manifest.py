@@ -8,12 +8,12 @@ from typing import Any, cast
 from .._base.secrets import hidden_names, mask
 from .._base.yaml_text import has_jinja
 from .._model import manifest as stored
+from .._model.drivers import drivers_of
 from .._model.workflows import Workflow
 from .._plan.analysis import flow
 from .._plan.analysis.digest import former_digests, plan_digest, procedure_digest, site_data
 from .._plan.analysis.downloads import Download, downloads
 from .._plan.analysis.effects import effects, is_delegated, loop_of
-from .._plan.drivers import drivers_of
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
 from .._plan.order.stages import after_converge
 from .._plan.syntax.arguments import is_false

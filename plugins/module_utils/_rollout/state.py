@@ -21,7 +21,7 @@ from .options import Options
 from .tags import Selection
 
 if TYPE_CHECKING:
-    from .drivers import Driver
+    from .._model.drivers import Driver
     from .host.prefetch import Download
 
 LOCKSTEP, BATCHED, SINGLY, ROLLING = "lockstep", "batched", "singly", "rolling"

@@ -9,10 +9,10 @@ from typing import Any
 from .._base.digest import digest_of
 from .._base.secrets import MASK, mask
 from .._checks.finding import Finding
+from .._model.drivers import drivers_of
 from .._model.preview import Rollout, Rollouts
 from .._model.workflows import CONVERGE
 from .._plan.analysis.digest import plan_digest, procedure_digest, site_data
-from .._plan.drivers import drivers_of
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.order.placement import order_note
 from .._plan.order.stages import after_converge

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils._rollout.drivers import OWN_ROLES
+from ...module_utils._model.drivers import OWN_ROLES
 
 
 @dataclass(frozen=True)

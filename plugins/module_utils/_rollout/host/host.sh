@@ -83,7 +83,7 @@ stop)
         echo asked
     fi
     ;;
-others)
+others) # TITLE=UNIT...
     told='' names=''
     for engine in podman docker; do
         if command -v $engine >/dev/null && running=$(timeout 20 $engine ps --format '{{.Names}}' 2>/dev/null); then
@@ -92,7 +92,11 @@ others)
     done
     # shellcheck disable=SC2086
     if [ "$told" ]; then echo container $names; fi
-    if systemctl is-active --quiet pacemaker 2>/dev/null; then echo cluster Pacemaker; fi
+    clusters=''
+    for cluster; do
+        if systemctl is-active --quiet "${cluster#*=}" 2>/dev/null; then clusters="$clusters ${cluster%%=*}"; fi
+    done
+    if [ "$clusters" ]; then echo "cluster$clusters"; fi
     ;;
 pull) # IMAGE ENGINE IF_MISSING
     engine=${2:-$(command -v podman || echo docker)}

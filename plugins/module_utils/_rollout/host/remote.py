@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._base.errors import UpstepError
+from ..._model.drivers import cluster_units
 
 _SCRIPT = Path(__file__).with_name("host.sh").read_text(encoding="utf-8")
 _START = "upstep-output"
@@ -73,7 +74,8 @@ class Remote:
 
     def others(self) -> dict[str, list[str]]:
         """The containers that run, and the cluster that it is in, as far as it can tell."""
-        found = (line.split() for line in self._run("others"))
+        clusters = (f"{title}={unit}" for title, unit in cluster_units().items())
+        found = (line.split() for line in self._run("others", *clusters))
         return {kind: names for kind, *names in found}
 
     def pull(self, image: str, engine: str, *, if_missing: bool) -> tuple[str, str]:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from ..._base.errors import UpstepError
+from ..._model.drivers import OWN_ROLES, Driver
 from ..._model.manifest import Manifest, OrderEntry
 from ..._model.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
-from ..drivers import OWN_ROLES, Driver
 from ..options import AFTER_HOST, BEFORE_HOST
 from ..state import BATCHED, FINISH, LOCKSTEP, READY, ROLLING, Host, Round, Run, Stage
 from ..variables import Variables

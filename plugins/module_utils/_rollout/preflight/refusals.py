@@ -112,8 +112,8 @@ def unguarded_storage(run: Run, host: Host) -> Iterator[UpstepError]:
     storage = run.role(host.role)["storage"] if rolls and not host.options.health["commands"] else ()
     if any(not any(driver.guards(service) for driver in host.drivers) for service in storage):
         yield UpstepError(
-            f"It holds Ceph or Swift data, and the {HEALTH} gate cannot tell when that is safe again.",
-            fix="Set upstep_health_commands, for example to a check of 'ceph health', or give it a driver.",
+            f"It holds data ({', '.join(storage)}), and the {HEALTH} gate cannot tell when it is safe again.",
+            fix="Set upstep_health_commands to a check of the storage's health, or give it a driver.",
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from ..drivers import Driver, own_drivers
+from ..._model.drivers import Driver, own_drivers
 
 _PREFIX = "upstep_"
 VARIABLES = frozenset(
