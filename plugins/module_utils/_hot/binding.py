@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from .._base.errors import Origin, UpstepError
 from .._base.secrets import MARKER, hidden_names
@@ -13,10 +13,8 @@ from .hiding import concealed, hide, reveal
 from .limits import Misuse, TooLarge
 from .parameters import Parameter, convert, from_property
 from .session import Session, Setting
+from .template import Template
 from .values import ABSENT, Map, Placeholder, has_placeholder, index, plain, suggestion
-
-if TYPE_CHECKING:
-    from .stack import Stack
 
 PSEUDO_PARAMETERS = ("OS::stack_name", "OS::stack_id", "OS::project_id")
 DEPLOYED = "known only in a deployed stack"
@@ -32,7 +30,17 @@ class Properties(Protocol):
     def origin_of_property(self, name: str) -> Origin: ...
 
 
-def get_param(stack: Stack, node: Map, args: Any) -> Any:
+class Binder(Protocol):
+    """What a parameter asks of the stack that declares it."""
+
+    session: Session
+    template: Template
+    given: Properties | None
+
+    def parameter(self, name: str) -> Any: ...
+
+
+def get_param(stack: Binder, node: Map, args: Any) -> Any:
     session = stack.session
     start = len(session.trace)
     if not args:
@@ -80,7 +88,7 @@ def deployed_value(session: Session, name: str, origin: Origin) -> Any:
     return setting.value
 
 
-def bind(stack: Stack, name: str) -> Any:
+def bind(stack: Binder, name: str) -> Any:
     """A parameter's value, typed, checked and masked. Who set it goes to the trace."""
     session, parameter = stack.session, Parameter.declared(stack.template, name)
     if stack.given and session.options.get(name) is None:
@@ -117,7 +125,7 @@ def bind(stack: Stack, name: str) -> Any:
     return value
 
 
-def _typed(stack: Stack, parameter: Parameter, given: Any) -> Any:
+def _typed(stack: Binder, parameter: Parameter, given: Any) -> Any:
     value = convert(parameter.type, given)
     if parameter.type == "json" and isinstance(given, str):
         stack.session.budget.weigh(value)
@@ -125,7 +133,7 @@ def _typed(stack: Stack, parameter: Parameter, given: Any) -> Any:
     return value
 
 
-def _bind_property(stack: Stack, owner: Properties, parameter: Parameter, given: Any, start: int) -> Any:
+def _bind_property(stack: Binder, owner: Properties, parameter: Parameter, given: Any, start: int) -> Any:
     session = stack.session
     if isinstance(given, Placeholder):
         return given
@@ -157,7 +165,7 @@ def _bind_property(stack: Stack, owner: Properties, parameter: Parameter, given:
     return masked
 
 
-def _masked(stack: Stack, name: str, value: Any, *, hidden: bool) -> Any:
+def _masked(stack: Binder, name: str, value: Any, *, hidden: bool) -> Any:
     """Hide a hidden parameter, and those entries of a map of overrides that are named after one."""
     session = stack.session
     if hidden:

@@ -3,21 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from .hiding import unfold
+from .session import Session
 from .values import ABSENT, OMITTED, Map, Placeholder, index
-
-if TYPE_CHECKING:
-    from .stack import Stack
 
 _STEP_COST = 50
 
 
+class Resolver(Protocol):
+    """What a value asks of the stack that it is written in."""
+
+    session: Session
+
+    def remembered(self, node: Any) -> Any: ...
+
+    def function_in(self, node: Any) -> str | None: ...
+
+    def calling(self, node: Map) -> AbstractContextManager[None]: ...
+
+    def visiting(self, node: Map, purpose: str) -> AbstractContextManager[None]: ...
+
+    def branch(self, node: Map) -> Any: ...
+
+    def attribute(self, node: Map) -> Lazy: ...
+
+
 @dataclass(frozen=True)
 class Lazy:
-    stack: Stack
+    stack: Resolver
     node: Any
     resolved: bool = False
     """Whether ``node`` is a result, in which nothing is a function."""

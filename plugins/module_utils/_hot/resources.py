@@ -4,28 +4,42 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from .._base.errors import Origin, UpstepError
 from .binding import DEPLOYED, deployed_value
 from .call import expect
 from .hiding import reveal
-from .lazy import Lazy
+from .lazy import Lazy, Resolver
 from .limits import MAX_NESTED_TEMPLATES, Misuse
 from .parameters import TYPES, check_property, convert
 from .registry import NONE, Target
+from .template import Template
 from .values import ABSENT, Map, Placeholder, has_placeholder, rewrite, suggestion
-
-if TYPE_CHECKING:
-    from .stack import Stack
 
 VALUE, CHAIN, GROUP = "OS::Heat::Value", "OS::Heat::ResourceChain", "OS::Heat::ResourceGroup"
 _RESOURCE_COST = 200
 
 
+class Container(Resolver, Protocol):
+    """What a resource asks of the stack that declares it, and of the one that implements it."""
+
+    template: Template
+
+    def owners(self) -> list[Resource]: ...
+
+    def output(self, name: str) -> Lazy: ...
+
+    def resource(self, name: Any) -> Resource: ...
+
+    def is_enabled(self, definition: Map) -> bool: ...
+
+    def nest(self, template: Template, owner: Resource) -> Container: ...
+
+
 @dataclass(eq=False)
 class Resource:
-    stack: Stack
+    stack: Container
     name: str
     written_type: Target
     properties: Lazy
@@ -34,7 +48,7 @@ class Resource:
     """The names of the resources around it, and its own."""
     index: tuple[str, str] | None = None
     """For a member of a group: the index variable and its value."""
-    _nested: Stack | None = field(default=None, init=False)
+    _nested: Container | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.stack.session.budget.spend(_RESOURCE_COST)
@@ -60,7 +74,7 @@ class Resource:
         written = self.properties.node
         return written.origin_of(name) if isinstance(written, Map) else self.definition.origin
 
-    def nested(self) -> Stack:
+    def nested(self) -> Container:
         if self._nested is None:
             session = self.stack.session
             template = session.implementation(self.type)
@@ -79,7 +93,7 @@ class Resource:
                         origin=written.node.origin_of(name),
                         fix=suggestion(name, template.parameters, "remove it, or declare the parameter"),
                     )
-            self._nested = type(self.stack)(session, template, self)
+            self._nested = self.stack.nest(template, self)
         return self._nested
 
     def members(self) -> list[Resource]:

@@ -55,6 +55,9 @@ class Stack:
         """The resources that this stack is nested in, innermost first."""
         return [self.owner, *self.owner.stack.owners()] if self.owner else []
 
+    def nest(self, template: Template, owner: Resource) -> Stack:
+        return Stack(self.session, template, owner)
+
     def parameter(self, name: str) -> Any:
         return self._once(("parameter", name), lambda: bind(self, name))
 

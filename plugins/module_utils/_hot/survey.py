@@ -10,7 +10,7 @@ from .._base.errors import Origin, UpstepError
 from .hiding import reveal
 from .lazy import Lazy
 from .limits import Misuse
-from .resources import CHAIN, GROUP, Resource
+from .resources import CHAIN, GROUP, Container, Resource
 from .stack import Stack
 from .values import Map, Placeholder, has_placeholder, kind_of
 
@@ -54,7 +54,7 @@ class Survey:
             _deployment(resource) for resource in self._resources if _DEPLOYMENT.fullmatch(resource.type.name)
         ]
 
-    def _leaves(self, stack: Stack) -> Iterator[Resource]:
+    def _leaves(self, stack: Container) -> Iterator[Resource]:
         trace = stack.session.trace
         for name, definition in stack.template.resources.items():
             if not isinstance(definition, Map):
