@@ -14,7 +14,7 @@ from .values import Text
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://", re.IGNORECASE)
 
 
-def read_text(path: str, short: str = "", *, at: Origin | None = None) -> Text:
+def read_text(path: str, short: str = "", *, at: Origin | None = None, limit: int = MAX_FILE_BYTES) -> Text:
     """Read a UTF-8 file. ``at`` is the place that names it."""
     file, short = Path(path), short or Path(path).name
     try:
@@ -24,8 +24,8 @@ def read_text(path: str, short: str = "", *, at: Origin | None = None) -> Text:
             if at:
                 fix += "; give the tree that holds it with --templates, or map its prefix with --map-path"
             raise UpstepError(f"cannot read {path}: {cause}", origin=at, fix=fix)
-        if file.stat().st_size > MAX_FILE_BYTES:
-            message = f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
+        if file.stat().st_size > limit:
+            message = f"the file is larger than the limit of {limit >> 20} MiB"
             raise UpstepError(message, origin=Origin(path, 1, short))
         return Text(file.read_text(encoding="utf-8-sig"), path, short)
     except UnicodeDecodeError as error:

@@ -16,6 +16,8 @@ MAX_DEPTH = 64
 MAX_NESTED_TEMPLATES = 20
 MAX_VALUES = 200_000
 """In one file with its aliases expanded, or in one result."""
+MAX_FOLDER_FILE_BYTES, MAX_FOLDER_VALUES = 32 * 2**20, 2_000_000
+"""A config-download folder's variables list every host three times for each of its services."""
 CHARACTERS_PER_VALUE = 32
 MAX_CHARACTERS = MAX_VALUES * CHARACTERS_PER_VALUE
 MAX_STEPS = 1_500_000

@@ -27,10 +27,10 @@ _NO_BREAK_SPACE = re.compile(r"[ -]*(?:[^\s#]+:)?\xa0")
 _SECTION = re.compile(r"^(?:\w+:|- )", re.MULTILINE)
 
 
-def parse(text: Text, *, json_keys: bool = True) -> Any:
+def parse(text: Text, *, json_keys: bool = True, limit: int = MAX_VALUES) -> Any:
     """Return the one document in ``text``. Heat sends templates as JSON, which makes every key a string."""
     try:
-        return _Builder(text, json_keys).document()
+        return _Builder(text, json_keys).document(limit)
     except yaml.MarkedYAMLError as error:
         _refuse_title(text)
         raise _syntax_error(text, error) from None
@@ -101,7 +101,7 @@ class _Builder:
     def refuse(self, event: Any, message: str, fix: str = "") -> UpstepError:
         return UpstepError(message, origin=self.text.origin(event.start_mark.line + 1), fix=fix)
 
-    def document(self) -> Any:
+    def document(self, limit: int) -> Any:
         documents: list[Any] = []
         top, parents, weight = _Open(documents), [], 0
         event: Any
@@ -128,9 +128,9 @@ class _Builder:
             else:
                 document_start = event
                 continue
-            if weight > MAX_VALUES:
+            if weight > limit:
                 expanded = "with its aliases expanded, " if self.anchors else ""
-                raise self.refuse(event, f"{expanded}the file passes the limit of {MAX_VALUES:,} values")
+                raise self.refuse(event, f"{expanded}the file passes the limit of {limit:,} values")
             if type(top.value) is Map:
                 self.store(top, value, event)
             elif parents or not documents:

@@ -102,7 +102,7 @@ def end(state: State, host: str, *, failed: bool = False) -> None:
         state.queue = deque(turn for turn in state.queue if turn[0] != host)
 
 
-def rehearse(groups: Iterable[Group]) -> list[tuple[Group, list[str]]]:
+def starting_order(groups: Iterable[Group]) -> list[tuple[Group, list[str]]]:
     """Each group with its hosts in the order in which they start, if none fails."""
     state = State(tuple(groups))
     order: list[tuple[Group, list[str]]] = []

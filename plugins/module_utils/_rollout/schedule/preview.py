@@ -17,7 +17,7 @@ from ..preflight.matching import hosts_of_run, members_of
 from ..state import BATCHED, ROLLING, Host
 from ..tags import Selection
 from ..variables import Variables
-from .admission import rehearse
+from .admission import starting_order
 from .groups import Group, by_role, schedule
 from .rules import notes, quorum_refusals, rules_of
 
@@ -60,7 +60,7 @@ def _of_roles(
     planned = schedule(hosts, rules)
     for error in quorum_refusals(planned):
         raise error
-    order = rehearse(planned)
+    order = starting_order(planned)
     for role_name, role in roles.items():
         strategies = {host.name: host.options.strategy for host in hosts if host.role == role_name}
         rollout = _rollout(order, strategies, role["strategy"])

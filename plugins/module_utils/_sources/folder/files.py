@@ -10,6 +10,7 @@ from typing import Any
 
 from ..._base.errors import Origin, UpstepError
 from ..._hot.files import read_text
+from ..._hot.limits import MAX_FOLDER_FILE_BYTES, MAX_FOLDER_VALUES, MAX_VALUES
 from ..._hot.loader import parse
 from ..._hot.values import Map, Text, kind_of
 
@@ -33,11 +34,11 @@ class Folder:
     def text(self, name: str, at: Origin | None = None) -> Text:
         if not self.has(name):
             raise UpstepError(f"the folder {self.path} has no {name}", origin=at, fix=DOWNLOAD_AGAIN)
-        return read_text(str(self.path / name), name)
+        return read_text(str(self.path / name), name, limit=MAX_FOLDER_FILE_BYTES)
 
-    def data(self, name: str, at: Origin | None = None) -> Any:
+    def data(self, name: str, at: Origin | None = None, *, limit: int = MAX_VALUES) -> Any:
         if name not in self._parsed:
-            self._parsed[name] = parse(self.text(name, at), json_keys=False)
+            self._parsed[name] = parse(self.text(name, at), json_keys=False, limit=limit)
         return self._parsed[name]
 
     def items(self, name: str, at: Origin | None = None) -> list[Any]:
@@ -54,7 +55,7 @@ class Folder:
         """A file that Ansible reads for itself. One with a vault in it is only for Ansible to open."""
         if not self.has(name) or "$ANSIBLE_VAULT;" in self.text(name).content:
             return {}
-        body = self.data(name)
+        body = self.data(name, limit=MAX_FOLDER_VALUES)
         return body if isinstance(body, Map) else {}
 
     def names(self, pattern: str) -> list[str]:
