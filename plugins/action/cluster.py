@@ -21,6 +21,7 @@ from ..module_utils._drivers.clusters.pacemaker import Pacemaker
 from ..module_utils._drivers.clusters.patience import Patience, read
 from ..module_utils._drivers.clusters.rabbitmq import RabbitMQ
 from ..module_utils._drivers.clusters.tool import Absent, NotRunning, NotYet, Place, Tool
+from ..module_utils._model import settings as table
 from ..module_utils._rollout.host import others
 from ..module_utils._rollout.preflight.groups import service_hosts
 from ..module_utils._rollout.variables import plain
@@ -32,7 +33,6 @@ KINDS: dict[str, type[Cluster]] = {
     kind.title.lower(): kind for kind in (Pacemaker, Galera, RabbitMQ, HAProxy, Ceph)
 }
 # Only the leader of each passes HAProxy's check, so the others are always down.
-_SINGLE_BACKENDS = "redis|ovn_|ceph_dashboard"
 _IDENTITY = "hostname; hostname -I 2>/dev/null || true"
 
 
@@ -41,7 +41,8 @@ class ActionModule(OperationAction):
     def _asking(self, driver: str, member: str) -> Iterator[Cluster]:
         self._run, self._driver = current_run(), plain(driver)
         self._host = self._run.host(self.variables.host)
-        kind, prefix = KINDS[self._driver], shlex.split(self.variables.text(f"upstep_{self._driver}_exec"))
+        kind = KINDS[self._driver]
+        prefix = shlex.split(self.variables.read(table.TABLE[f"upstep_{self._driver}_exec"]))
         try:
             yield kind(
                 Tool(self._execute, plain(member) or self._host.name, kind.place, prefix), self._turn()
@@ -70,7 +71,7 @@ class ActionModule(OperationAction):
             later=list(filter(None, peers[at + 1 :])),
             resumed=host.resumed,
             plan_leaves_cluster=others.leaves_cluster(run.role(host.role), variables, run.settings.selection),
-            settings={"single_backends": variables.text("upstep_haproxy_single_backends", _SINGLE_BACKENDS)},
+            settings={"single_backends": variables.read(table.HAPROXY_SINGLE_BACKENDS)},
             memory=memory,
         )
 
@@ -87,7 +88,7 @@ class ActionModule(OperationAction):
         run, host = self._run, self._host
         patience = Patience(
             max(host.journal.updated, cluster.turn.memory.get("excused", 0)),
-            self.variables.number("upstep_driver_timeout", 600, role=host.role),
+            self.variables.read(table.DRIVER_TIMEOUT, role=host.role),
             lambda reason: Display().display(f"{host.name} waits for {cluster.title} {goal}: {reason}."),
             # In a window, it may be waiting only for a host that went before it.
             lambda: run.is_sliding and run.under_way[0] != host.name,
@@ -114,8 +115,8 @@ class ActionModule(OperationAction):
     def operation_identify(self, driver: str) -> dict[str, Any]:
         with self._asking(driver, "") as cluster:
             host, excluded = self._host, self._run.settings.excluded
-            for name in ("upstep_driver_timeout", "upstep_haproxy_drain_timeout"):
-                self.variables.number(name, 0, role=host.role)
+            for setting in (table.DRIVER_TIMEOUT, table.HAPROXY_DRAIN_TIMEOUT):
+                self.variables.read(setting, role=host.role)
             try:
                 re.compile(cluster.turn.settings["single_backends"])
                 name, *addresses = Tool(self.execute, host.name, Place()).text("sh", "-c", _IDENTITY).split()
@@ -182,7 +183,7 @@ class ActionModule(OperationAction):
         """Pooled connections never end by themselves, so this wait ends in a note."""
         with self._asking(driver, member) as cluster:
             host, keys = self._host, self._keys(cluster)
-            seconds = self.variables.number("upstep_haproxy_drain_timeout", 30, role=host.role)
+            seconds = self.variables.read(table.HAPROXY_DRAIN_TIMEOUT, role=host.role)
             since = cluster.turn.memory.setdefault("drained", time.time())
             try:
                 Patience(since, seconds, lambda _: None).until(lambda: cluster.quiet(keys) if keys else None)

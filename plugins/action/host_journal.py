@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..module_utils._model import settings
 from ..module_utils._rollout.host.checkpoint import Checkpoint
 from ..module_utils._rollout.host.failure import describe_failure
 from ..module_utils._rollout.host.lock import who
 from ..module_utils._rollout.host.prefetch import Prefetch
 from ..module_utils._rollout.host.remote import Remote
-from ..module_utils._rollout.options import DEFAULT_STATE_DIR
 from ..module_utils._rollout.preflight.survey import survey
 from ..module_utils._rollout.status import host_status
 from ..module_utils._rollout.variables import plain
@@ -30,7 +30,7 @@ class ActionModule(OperationAction):
             run.save(host)
 
     def _remote(self) -> Remote:
-        return Remote(self.execute, self.variables.text("upstep_state_dir", DEFAULT_STATE_DIR))
+        return Remote(self.execute, self.variables.read(settings.STATE_DIR))
 
     def operation_status(self, workflow: str, id: str = "") -> dict[str, Any]:
         return {"journal": host_status(self.variables.host, self._remote(), workflow=workflow, run_id=id)}

@@ -8,6 +8,7 @@ from typing import Any
 from ..module_utils._base.errors import UpstepError
 from ..module_utils._drivers.nova import finalize, restarts
 from ..module_utils._drivers.nova.host import KINDS
+from ..module_utils._model import settings as table
 from ..module_utils._model.manifest import without_plan
 from ..module_utils._model.workflows import FINALIZE
 from ..module_utils._rollout.drivers import driver_names
@@ -37,7 +38,7 @@ class ActionModule(OperationAction):
 
     def operation_options(self) -> dict[str, Any]:
         check_options(self.variables)
-        forwarded = self.variables.text("upstep_workflow") == "fast_forward"
+        forwarded = self.variables.read(table.WORKFLOW) == ["fast_forward"]
         return {"workflow": "fast_forward" if forwarded else "upgrade"}
 
     def operation_real(self) -> dict[str, Any]:
@@ -85,12 +86,12 @@ class ActionModule(OperationAction):
         real = [name for name, host in hosts.items() if host["real"]]
         fleet = plain(hostvars[real[0]]["nova_host_fleet"]) if real else {}
         verdict = finalize.check_unseen(
-            self._unseen(hosts), accept_down=variables.items("upstep_nova_accept_down")
+            self._unseen(hosts), accept_down=variables.read(table.NOVA_ACCEPT_DOWN)
         )
         verdict += finalize.check_journals(
             hosts,
-            accept_untouched=variables.flag("upstep_nova_accept_untouched"),
-            take_over=variables.flag("upstep_take_over"),
+            accept_untouched=variables.read(table.NOVA_ACCEPT_UNTOUCHED),
+            take_over=variables.read(table.TAKE_OVER),
         )
         verdict += finalize.check_restarts(hosts)
         if real:
@@ -129,7 +130,7 @@ class ActionModule(OperationAction):
     def _unseen(self, hosts: Mapping[str, Any]) -> list[str]:
         """The hosts that --limit, upstep_hosts or a failure has kept from this run."""
         groups = self.variables.values["groups"]
-        pattern = ",".join(self.variables.items("upstep_hosts"))
+        pattern = self.variables.given(table.HOSTS)
         undercloud = {*groups.get("undercloud", ()), *groups.get("Undercloud", ())}
         meant = matching(pattern, self.variables) if pattern else set(groups["all"]) - undercloud
         roles = {*_COMPUTE_GROUPS, *(host["journal"]["role"] for host in hosts.values())} - {"all"}

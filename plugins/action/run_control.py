@@ -10,6 +10,7 @@ from ansible.utils.display import Display
 
 from ..module_utils._base.errors import UpstepError
 from ..module_utils._base.secrets import mask
+from ..module_utils._model import settings as table
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.analysis.digest import plan_digest
 from ..module_utils._rollout import report, status
@@ -30,7 +31,7 @@ class ActionModule(OperationAction):
         from ..module_utils._views.text import plan_text
         from ..plugin_utils._planning import compile_variables, rollouts_of
 
-        workflows = self.variables.items("upstep_workflow") or list(WORKFLOWS)
+        workflows = self.variables.read(table.WORKFLOW) or list(WORKFLOWS)
         compilation = compile_variables(self.variables, workflows, placeholders=True)
         plan = compilation.plan
         Display().display(
@@ -91,7 +92,7 @@ class ActionModule(OperationAction):
         last = status.last_report(report.report_path(self.variables)).get("workflow", "upgrade")
         return {
             "excluded": excluded_hosts(names, self.variables.values["groups"]),
-            "workflow": self.variables.choice("upstep_workflow", (*WORKFLOWS, "finalize"), last),
+            "workflow": next(iter(self.variables.read(table.WORKFLOW)), last),
         }
 
     def operation_status(self) -> dict[str, Any]:

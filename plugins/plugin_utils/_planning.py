@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -18,6 +18,7 @@ from ..module_utils._compile.request import ARGUMENT_SPEC, compile_request, sour
 from ..module_utils._emit import writing
 from ..module_utils._emit.manifest import manifest as manifest_of
 from ..module_utils._emit.playbook import step_writers, workflow_files
+from ..module_utils._model import settings
 from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
 from ..module_utils._model.preview import Rollouts
 from ..module_utils._model.workflows import WORKFLOWS
@@ -33,14 +34,9 @@ from ._ansible.installed import is_installed
 
 
 def _options(variables: Variables, workflows: Sequence[str]) -> dict[str, Any]:
-    readers: dict[str, Callable[[str], Any]] = {"list": variables.items, "dict": variables.mapping}
-    given: dict[str, Any] = {
-        option: readers.get(spec["type"], variables.get)(f"upstep_{option}")
-        for option, spec in ARGUMENT_SPEC.items()
+    given = {
+        setting.name: value for setting in settings.OF_PLAN if (value := variables.given(setting)) is not None
     }
-    given = {option: value for option, value in given.items() if value is not None}
-    if isinstance(given.get("hosts"), list):
-        given["hosts"] = ",".join(given["hosts"])
     checked = ArgumentSpecValidator(ARGUMENT_SPEC).validate({**given, "workflows": list(workflows)})
     if checked.error_messages:
         raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
@@ -102,7 +98,7 @@ def open_manifest(folder: Path) -> Manifest:
 
 def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> str:
     """The config-download folder for a rendered playbook. It may have moved since, but not changed."""
-    given = variables.path("upstep_config_dir")
+    given = variables.read(settings.CONFIG_DIR)
     if not manifest["config_dir"]:
         if given:
             raise UpstepError(
@@ -110,7 +106,7 @@ def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> st
                 fix="Render it again with --config-dir.",
             )
         return ""
-    download = Download(given or manifest["config_dir"], Secrets())
+    download = Download(str(Path(given).expanduser()) if given else manifest["config_dir"], Secrets())
     path = download.folder.path.absolute()
     if download.digest != manifest["folder_digest"]:
         raise UpstepError(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from .._base.errors import UpstepError
+from .._model import settings
 from .._model.drivers import ENTRY_POINTS, Driver, own_drivers
 from .._model.manifest import RoleEntry
 from .controller import Controller
@@ -13,9 +14,10 @@ from .variables import Variables
 
 def driver_names(variables: Variables, role: str, called_for: Iterable[str] = ()) -> list[str]:
     """upstep_drivers, by default what the services call for. A driver's switch adds its name to that."""
-    given = variables.get("upstep_drivers", role=role) is not None
-    names = variables.items("upstep_drivers", role=role) if given else list(called_for)
-    names += [name for name, own in own_drivers().items() if variables.flag(own.facts.get("switch", ""))]
+    given = variables.given(settings.DRIVERS, role=role)
+    names = list(called_for if given is None else given)
+    switches = {name: own.facts["switch"] for name, own in own_drivers().items() if "switch" in own.facts}
+    names += [name for name, switch in switches.items() if variables.read(settings.TABLE[switch])]
     return [name for name in dict.fromkeys(names) if name != "none"]
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from .._model import settings as table
 from .._model.workflows import CONVERGE
 from .host.journal import Journal
 from .host.stages import converges_from_folder
@@ -19,11 +20,10 @@ from .variables import Variables
 from .wording import grouped
 
 REPORT_VERSION = 1
-_DEFAULT_REPORT = "upstep-report.json"
 
 
 def report_path(variables: Variables) -> str:
-    return variables.path("upstep_report") or str(Path(_DEFAULT_REPORT).absolute())
+    return str(Path(variables.read(table.REPORT)).absolute())
 
 
 def host_entry(name: str, role: str, state: str, journal: Journal | None = None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..._model import settings
 from ..state import Host, Run
 from ..variables import Variables
 from .remote import Remote
@@ -25,7 +26,8 @@ class Download:
 
 def plan_prefetch(run: Run, host: Host, variables: Variables) -> None:
     def is_wanted(default: bool) -> bool:
-        return run.settings.only_prefetch or variables.flag("upstep_prefetch", default, role=host.role)
+        given = variables.given(settings.PREFETCH, role=host.role)
+        return run.settings.only_prefetch or (default if given is None else bool(given))
 
     if host.pending and not run.settings.check_mode and is_wanted(True):
         host.prefetchers = [driver.role for driver in host.drivers if driver.has("prefetch")]
@@ -100,7 +102,7 @@ class Prefetch:
             self._host.warnings.append(f"{text} The run may not need that, or may set up its source first.")
 
     def _has_room(self) -> bool:
-        wanted = self._variables.number("upstep_free_space", 1024, role=self._host.role)
+        wanted = self._variables.read(settings.FREE_SPACE, role=self._host.role)
         tight = {mount: free for mount, free in self._remote.free_space().items() if free < wanted}
         self._host.problems += [
             f"{mount} has {free} MiB free, and upstep_free_space asks for {wanted}.\n  Fix: Make room."

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from ..._base.errors import UpstepError
+from ..._model import settings as table
 from ..._model.drivers import OWN_ROLES, Driver
 from ..._model.manifest import Manifest, OrderEntry
 from ..._model.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
@@ -88,7 +89,7 @@ def stages_of(run: Run, host: Host, variables: Variables, drivers: Sequence[Driv
 def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
     role, settings, hooks = run.role(host.role), run.settings, host.options.hooks
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
-    waived = variables.choice("upstep_converge", ("none",), "", role=host.role)
+    waived = variables.read(table.CONVERGE, role=host.role)
     from_folder = whole and CONVERGE not in hooks and not waived
     files = {
         step["id"]: str(Path(settings.folder, role["steps"][step["id"]]["file"]))
@@ -98,7 +99,7 @@ def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
     }
     has_units = whole and (acts_on_units(role, files, settings.selection) or bool(host.journal.units))
     own = {
-        REBOOT: whole and variables.flag("upstep_reboot", role=host.role),
+        REBOOT: whole and variables.read(table.REBOOT, role=host.role),
         RESTART: has_units,
         HEALTH: has_units or any(host.options.health[key] for key in ("ports", "urls", "commands")),
     }

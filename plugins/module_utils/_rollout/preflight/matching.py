@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ..._base.errors import UpstepError
+from ..._model import settings
 from ..._model.manifest import Manifest, MemberEntry
 from ..variables import Variables, plain
 
@@ -27,9 +28,9 @@ def members_of(manifest: Manifest, variables: Variables) -> dict[str, list[str]]
     def members(member: MemberEntry) -> list[str]:
         pattern = member["hosts"]
         if member["name"] not in fleet:
-            return matching(variables.text("upstep_external_hosts", pattern), variables)
+            return matching(variables.given(settings.EXTERNAL_HOSTS) or pattern, variables)
         if pattern != member["name"]:
-            return matching(",".join(variables.items("upstep_hosts")) or pattern, variables)
+            return matching(variables.given(settings.HOSTS) or pattern, variables)
         return list(plain(variables.values["groups"].get(pattern, [])))
 
     return {member["name"]: members(member) for member in (*manifest["fleet"], *manifest["roles"])}
@@ -40,7 +41,7 @@ def hosts_of_run(
 ) -> dict[str, str]:
     """Each with its role."""
     selected = set(variables.values["ansible_play_hosts_all"])
-    chosen = ",".join(variables.items("upstep_hosts"))
+    chosen = variables.given(settings.HOSTS)
     if chosen and any(role["from_roles_file"] for role in manifest["roles"]):
         selected &= set(matching(chosen, variables))
     hosts: dict[str, str] = {}

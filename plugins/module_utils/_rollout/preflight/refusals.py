@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..._base.errors import UpstepError
+from ..._model import settings as table
 from ..._model.manifest import NeedEntry, UserEntry
 from ..._model.tripleo import other_spellings
 from ..._model.workflows import CONVERGE
@@ -84,7 +85,7 @@ def for_host(
         return
     goes_on = workflow.phases[-1] in settings.phases
     crosses = goes_on and bool(set(settings.phases) - {CONVERGE, workflow.phases[-1]})
-    waived = variables.choice("upstep_converge", ("none",), "", role=host.role)
+    waived = variables.read(table.CONVERGE, role=host.role)
     if (
         role["from_roles_file"]
         and crosses
@@ -123,13 +124,13 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
     role, members = run.role(name), run.settings.members[name]
     if len({host.options.strategy for host in hosts}) > 1:
         yield UpstepError("Its hosts differ in upstep_strategy.", fix="Set it once for the role.")
-    expected = variables.number("upstep_expected_hosts", 0, role=name)
+    expected = variables.read(table.EXPECTED_HOSTS, role=name)
     if expected and expected != len(members):
         yield UpstepError(
             f"The inventory has {len(members)} of its hosts, and upstep_expected_hosts says {expected}.",
             fix="If the job is sliced, set its slice count to 1. Or correct the inventory or the number.",
         )
-    if hosts[0].options.strategy == "lockstep" and not variables.flag("upstep_allow_partial_lockstep"):
+    if hosts[0].options.strategy == "lockstep" and not variables.read(table.ALLOW_PARTIAL_LOCKSTEP):
         if left_out := sorted(set(members) - {host.name for host in hosts} - set(run.settings.excluded)):
             yield UpstepError(
                 f"It runs in lockstep, and the limit leaves out {', '.join(left_out)}.",
@@ -152,7 +153,7 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
         )
     mixed = hosts[0].options.strategy == "rolling" and len(members) > 1 and run.settings.workflow == "upgrade"
     for hazard in role["rolling_hazards"] if mixed else ():
-        if hazard["rule"] not in variables.items("upstep_accept"):
+        if hazard["rule"] not in variables.read(table.ACCEPT):
             yield UpstepError(hazard["message"], fix=hazard["fix"])
 
 

@@ -5,24 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
+from ..._model import settings
 from ..._model.drivers import Driver, own_drivers
 
 _PREFIX = "upstep_"
-VARIABLES = frozenset(
-    """accept accept_changed_plan after_host_tasks allow_partial_lockstep answers_file approved_digest batch
-    become before_host_tasks canary config_dir converge converge_tasks deadline dialect domain driver_timeout
-    drivers environment_directories environments expected_hosts external_hosts free_space gather_subset
-    health_commands prefetch
-    health_ports health_settle health_timeout health_urls hosts id map_paths max_failures max_step
-    networks_file on_failure_tasks parameters phases plan_environment_file provided reboot reboot_timeout
-    report roles roles_file services start_over state_dir stop_file strategy take_over task_timeout templates
-    window workflow""".split()
-)
 _SET_BY_UPSTEP = ("default_", "journal", "plan_pins", "role_services", "run", "secret_", "summary")
 
 
 def misspelt(names: Iterable[str], drivers: Iterable[Driver]) -> Iterator[str]:
-    known = {_PREFIX + name for name in VARIABLES}
+    known = set(settings.TABLE)
     for driver in (*own_drivers().values(), *drivers):
         known.update(driver.facts.get("variables", ()), [driver.facts.get("switch", "")])
     for name in sorted({name for name in map(str, names) if name.lower().startswith(_PREFIX)} - known):

@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..._base.errors import UpstepError
+from ..._model import settings as table
 from ..._model.manifest import Manifest
-from ..._model.workflows import FINALIZE, VALIDATION_TAG, WORKFLOWS, phase_of
+from ..._model.settings_types import amount
+from ..._model.workflows import FINALIZE, VALIDATION_TAG, WORKFLOWS
 from ..controller import Controller
 from ..host.lock import new_holder
-from ..options import amount, read_deadline
 from ..report import report_path
 from ..state import Settings
 from ..variables import Variables, plain
@@ -40,9 +41,9 @@ def common_settings(
         command=controller.command(manifest["open_parameters"]),
         report=report_path(variables),
         check_mode=bool(variables.values["ansible_check_mode"]),
-        take_over=variables.flag("upstep_take_over"),
-        stop_file=variables.path("upstep_stop_file"),
-        deadline=read_deadline(variables),
+        take_over=variables.read(table.TAKE_OVER),
+        stop_file=variables.read(table.STOP_FILE),
+        deadline=variables.read(table.DEADLINE),
         selection=controller.selection,
         phases=list(workflow.phases),
         limit=list(hosts),
@@ -78,13 +79,13 @@ def settings_for(
     if manifest["config_dir"]:
         _check_plugins(manifest, variables, controller)
     settings = common_settings(
-        variables, controller, manifest, variables.text("upstep_id", manifest["default_id"]), hosts
+        variables, controller, manifest, variables.read(table.ID) or manifest["default_id"], hosts
     )
     if WORKFLOWS[settings.workflow].external:
         # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
         selected = set(variables.values["ansible_play_hosts_all"]) - {*excluded, *hosts}
         settings.limit += [host for host in plain(groups["all"]) if host in selected]
-    if variables.flag("__upstep_only_prefetch") or variables.text("upstep_prefetch") == "only":
+    if variables.flag("__upstep_only_prefetch") or variables.read(table.PREFETCH) == "only":
         settings.only_prefetch, settings.report = (
             True,
             settings.report.removesuffix(".json") + "-prefetch.json",
@@ -95,14 +96,12 @@ def settings_for(
         digest=manifest["digest"],
         config_dir=manifest["config_dir"],
         phases=_phases(settings.phases, variables),
-        max_failures=amount(
-            variables.get("upstep_max_failures", 0), of=len(hosts), name="upstep_max_failures"
-        ),
-        start_over=variables.flag("upstep_start_over"),
-        accept_changed_plan=variables.flag("upstep_accept_changed_plan"),
-        id_is_named=bool(variables.text("upstep_id")),
+        max_failures=amount(variables.read(table.MAX_FAILURES), of=len(hosts)),
+        start_over=variables.read(table.START_OVER),
+        accept_changed_plan=variables.read(table.ACCEPT_CHANGED_PLAN),
+        id_is_named=bool(variables.read(table.ID)),
         limited="ansible_limit" in variables.values,
-        provided=variables.items("upstep_provided"),
+        provided=variables.read(table.PROVIDED),
         members=members,
         bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
         excluded=excluded,
@@ -143,7 +142,7 @@ def _warnings(
 def _check_plugins(manifest: Manifest, variables: Variables, controller: Controller) -> None:
     """The folder's variables are loaded before pre-flight has looked for anything."""
     broken = list(controller.broken_plugins(manifest["config_dir"]))
-    if broken and "tripleo-ansible" not in variables.items("upstep_provided"):
+    if broken and "tripleo-ansible" not in variables.read(table.PROVIDED):
         raise UpstepError(
             " ".join(broken),
             fix="Run on ansible-core 2.16 with Python 3.10 or 3.11, where tripleo-ansible works. "
@@ -158,8 +157,11 @@ def _check_plugins(manifest: Manifest, variables: Variables, controller: Control
 
 
 def _check_approval(manifest: Manifest, variables: Variables) -> None:
-    approved = variables.text("upstep_approved_digest", "none", role=manifest["workflow"])
-    if variables.get("upstep_approved_digest") is not None and approved != manifest["digest"]:
+    digests = variables.given(table.APPROVED_DIGEST)
+    if digests is None:
+        return
+    approved = digests.get(manifest["workflow"], digests.get("default", "none"))
+    if approved != manifest["digest"]:
         raise UpstepError(
             f"This plan ({manifest['digest']}) is not the one that was approved ({approved}).",
             fix="Run upstep.openstack.plan again, and have its plan approved.",
@@ -167,7 +169,7 @@ def _check_approval(manifest: Manifest, variables: Variables) -> None:
 
 
 def _phases(known: list[str], variables: Variables) -> list[str]:
-    phases = [phase_of(name) for name in variables.items("upstep_phases")]
+    phases = variables.read(table.PHASES)
     if unknown := [name for name in phases if name not in known]:
         raise UpstepError(f"upstep_phases has '{unknown[0]}'.", fix=f"Choose among {', '.join(known)}.")
     return phases or known

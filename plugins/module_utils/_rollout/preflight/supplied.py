@@ -7,9 +7,10 @@ from typing import Any
 
 from ..._base.yaml_text import inert
 from ..._model.manifest import DEFAULT_PREFIX, Manifest, RoleEntry
+from ..._model.settings_types import as_flag
 from ..._model.tripleo import SERVICE_VARIABLE
 from ..state import Host, Run
-from ..variables import Variables, as_flag, plain
+from ..variables import Variables, plain
 from .groups import service_hosts
 
 _SKIPPED = {"changed": False, "skipped": True, "skip_reason": "Its step has not come yet"}

@@ -17,7 +17,7 @@ from ..host.lock import held_error, parse_lock
 from ..host.prefetch import plan_prefetch
 from ..host.remote import Execute, Remote
 from ..host.stages import pending_stages, stages_of
-from ..options import Options, hook_variable, read_options
+from ..options import HOOKS, Options, read_options
 from ..state import READY, ROLLING, Host, Run, write_atomically
 from ..variables import Variables
 from . import refusals
@@ -75,7 +75,7 @@ def checked(options: Options) -> Options:
     for hook, path in options.hooks.items():
         if not Path(path).is_file():
             raise UpstepError(
-                f"{hook_variable(hook)} names {path}, which is no file.", fix="Correct the path."
+                f"{HOOKS[hook].variable} names {path}, which is no file.", fix="Correct the path."
             )
     return options
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from ..options import amount
+from ..._model.settings_types import amount
 from ..state import LOCKSTEP, ROLLING, SINGLY, Host, Round
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from ..._model import settings
 from ..._model.manifest import Manifest
 from ..._model.preview import Rollout, Rollouts
 from ..._model.workflows import WORKFLOWS
@@ -53,7 +54,7 @@ def _of_roles(
     for role_name, (first, *_) in by_role(hosts).items():
         own = variables.of_host(first.name)
         for error in lacking_groups(
-            roles[role_name]["needs"], known, own, own.items("upstep_provided"), Selection()
+            roles[role_name]["needs"], known, own, own.read(settings.PROVIDED), Selection()
         ):
             raise error
     rules = rules_of(manifest, members, hosts, controller)
