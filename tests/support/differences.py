@@ -42,17 +42,14 @@ def node_data_written_once(theirs, ours):
 
 
 def variables_loaded_once(theirs, ours):
-    """Each of TripleO's playbooks loads the variables, as root. Upstep does so once, in pre-flight."""
+    """Each of TripleO's playbooks has each host load the variables. Upstep's pre-flight does so for all."""
 
-    def first_only(events):
-        files = [event["arguments"]["_raw_params"] if _sets_variables(event) else None for event in events]
-        return [
-            {**event, "become": None} if file else event
-            for at, (event, file) in enumerate(zip(events, files, strict=True))
-            if not file or files.index(file) == at
-        ]
+    def files(side):
+        events = (event for events in side.values() for event in events)
+        return {event["arguments"]["_raw_params"] for event in events if _sets_variables(event)}
 
-    return [{host: first_only(events) for host, events in side.items()} for side in (theirs, ours)]
+    assert files(theirs) <= files(ours)
+    return _without(theirs, _sets_variables), _without(ours, _sets_variables)
 
 
 def facts_gathered_by_a_task(theirs, ours):
@@ -73,12 +70,12 @@ def hints_for_resuming(theirs, ours):
 
 def releases_from_the_plan(theirs, ours):
     """The playbook loops over ffu_releases, whose order today's filter `difference` loses. Upstep's stages
-    are in the releases' order whatever it holds. Upstep also loads global_vars.yaml, as for any workflow."""
+    are in the releases' order whatever it holds."""
 
     def is_the_list(event):
         return event["module"] == "set_fact" and "ffu_releases" in event["arguments"]
 
-    return _without(theirs, is_the_list), _without(_without(ours, is_the_list), _sets_variables)
+    return _without(theirs, is_the_list), _without(ours, is_the_list)
 
 
 def undercloud_left_alone(theirs, ours):
@@ -109,4 +106,6 @@ def explained(theirs, ours, workflow):
         rules.append(releases_from_the_plan)
     for rule in rules:
         theirs, ours = rule(theirs, ours)
-    return [{host: list(map(_call, events)) for host, events in side.items()} for side in (theirs, ours)]
+    return [
+        {host: list(map(_call, events)) for host, events in side.items() if events} for side in (theirs, ours)
+    ]

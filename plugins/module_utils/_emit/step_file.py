@@ -17,6 +17,7 @@ from .._plan.analysis.flow import overridden_variables
 from .._plan.model import Placed, Procedure, Step, Task
 from .._plan.syntax.variables import CONDITION_KEYWORDS
 from .secret_variables import in_conditions, in_templates, variables_for
+from .shared_variables import loaded_once
 
 NOTICE = "Written by Upstep. To change it, change the templates and render again."
 _FOR_AN_INCLUDE = (
@@ -78,7 +79,11 @@ class StepWriter:
         files = {
             path: self._tasks(placed.sections["block"], repeated, paths) for placed, path in paths.items()
         }
-        tasks = self._tasks(step.tasks, repeated, paths)
+        members = [
+            loaded_once(placed) if step.phase == SETUP and placed.task not in self.secret_tasks else placed
+            for placed in step.tasks
+        ]
+        tasks = self._tasks(members, repeated, paths)
         files[step_path(self.procedure, step)] = f"{dump([self._head(step)])}  block:\n{indented(tasks, 4)}"
         return {path: f"---\n{comment(NOTICE)}{text}" for path, text in files.items()}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from ..._base.digest import digest_of
 from ..._base.yaml_text import inert
 from ..._model.manifest import DEFAULT_PREFIX, Manifest, RoleEntry
 from ..._model.settings_types import as_flag
@@ -60,10 +61,12 @@ def supplied_variables(run: Run, host: Host, variables: Variables) -> dict[str, 
     names = list(role["mentioned"])
     if _sees_beyond_its_text(role):
         names += [f"{service}_short_bootstrap_node_name" for service in services]
-    for found in filter(None, map(SERVICE_VARIABLE.fullmatch, names)):
+    # A folder's variables have these already, and each name costs a look at another host's variables.
+    lacking = [name for name in names if name in role["overridden"] or name not in variables.values]
+    for found in filter(None, map(SERVICE_VARIABLE.fullmatch, lacking)):
         hosts = services.get(found["service"])
         if hosts is not None and found["kind"] == "short_node_names":
-            ours[found[0]] = [_short_name(name, role, variables) for name in hosts]
+            ours[found[0]] = _short_names(run, found["service"], hosts, role, variables)
         elif hosts:
             marked = [name for name in bootstrap if name in hosts]
             ours[found[0]] = _short_name(min(marked or hosts), role, variables)
@@ -73,6 +76,16 @@ def supplied_variables(run: Run, host: Host, variables: Variables) -> dict[str, 
         for name, value in supplied.items()
         if name in role["overridden"] or name not in variables.values
     }
+
+
+def _short_names(
+    run: Run, service: str, hosts: list[str], role: RoleEntry, variables: Variables
+) -> list[str]:
+    """The role's first host works them out for the rest."""
+    key = f"short-names-{digest_of([role['name'], service])}"
+    if (names := run.load(key)) is None:
+        run.store(key, names := [_short_name(name, role, variables) for name in hosts])
+    return list(names)
 
 
 def _short_name(host: str, role: RoleEntry, variables: Variables) -> str:
