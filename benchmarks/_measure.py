@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,21 +20,39 @@ class Cost:
     seconds: float
     mebibytes: float
     output: str
+    early: Cost | None = None
+    """The part before the line that was asked for."""
 
 
-def run(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
-    with tempfile.TemporaryFile("w+") as log:
-        words = [str(word) for word in command]
-        variables = {**os.environ, **(environment or {})}
-        with subprocess.Popen(
-            words, env=variables, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        log.seek(0)
-        output = log.read()
+def run(
+    command: Sequence[object], environment: Mapping[str, object] | None = None, *, split_at: str = ""
+) -> Cost:
+    variables = {name: str(value) for name, value in {**os.environ, **(environment or {})}.items()}
+    lines, early = list[str](), None
+    with subprocess.Popen(
+        [str(word) for word in command],
+        env=variables | ({"PYTHONUNBUFFERED": "1"} if split_at else {}),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as process:
+        for line in process.stdout or ():
+            if split_at and not early and line.startswith(split_at):
+                early = _so_far(process.pid, "".join(lines))
+            lines.append(line)
+        _, status, usage = os.wait4(process.pid, 0)
+    output = "".join(lines)
     if status:
         sys.exit(f"{command[0]} failed:\n{output[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output, early)
+
+
+def _so_far(pid: int, output: str) -> Cost:
+    # After the name: user and system time, then those of the children that have ended.
+    ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+    peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    return Cost(sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"), int(peak) / 1024, output)
 
 
 def least(commands: Mapping[str, Sequence[object]], *, rounds: int) -> dict[str, Cost]:

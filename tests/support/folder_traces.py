@@ -73,7 +73,7 @@ def _mapped(content, leaf, block=dict):
     ]
 
 
-def _install_stand_ins(folder, dest):
+def install_stand_ins(folder, dest):
     """An empty file for each module that Ansible lacks, and one task for each entry point of a role."""
 
     def role(name, entry="main"):
@@ -111,6 +111,21 @@ def _loadable(task):
         return task
     name = "include_tasks" if any(key.startswith("with_") for key in task) else "import_tasks"
     return {name if key == "include" else key: value for key, value in task.items()}
+
+
+def recorder_settings(side):
+    """The environment for a recorded run. ``side`` has the stand-ins, and gets the traces."""
+    return {
+        "TRACE_FOLDER": side,
+        "ANSIBLE_LIBRARY": side / "library",
+        "ANSIBLE_ROLES_PATH": side / "roles",
+        "ANSIBLE_COLLECTIONS_PATH": side,
+        "ANSIBLE_CONNECTION_PLUGINS": RECORDER / "connection_plugins",
+        "ANSIBLE_FILTER_PLUGINS": RECORDER / "tripleo_ansible",
+        "ANSIBLE_PIPELINING": "true",
+        # The order in which the filter `union` gives its items follows the hash seed.
+        "PYTHONHASHSEED": "0",
+    }
 
 
 @dataclass(frozen=True)
@@ -155,22 +170,11 @@ class Comparison:
         return self._events(folder)
 
     def _copy(self, side):
-        _install_stand_ins(self.folder, self.work / side)
+        install_stand_ins(self.folder, self.work / side)
         return shutil.copytree(self.folder, self.work / side / "folder")
 
     def _run(self, core, folder, *arguments, env=(), cwd=None):
         side = folder.parent
-        settings = {
-            "TRACE_FOLDER": side,
-            "ANSIBLE_LIBRARY": side / "library",
-            "ANSIBLE_ROLES_PATH": side / "roles",
-            "ANSIBLE_COLLECTIONS_PATH": side,
-            "ANSIBLE_CONNECTION_PLUGINS": RECORDER / "connection_plugins",
-            "ANSIBLE_FILTER_PLUGINS": RECORDER / "tripleo_ansible",
-            "ANSIBLE_PIPELINING": "true",
-            # The order in which the filter `union` gives its items follows the hash seed.
-            "PYTHONHASHSEED": "0",
-        }
         command = [
             program(core, "python"),
             RECORDER / "recorded_playbook.py",
@@ -181,7 +185,7 @@ class Comparison:
             done = subprocess.run(
                 [*command, *arguments, "--limit", ":".join(EVERYONE), "--tags", self.tags],
                 cwd=cwd or side,
-                env={**os.environ, **settings, **dict(env)},
+                env={**os.environ, **recorder_settings(side), **dict(env)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
