@@ -49,6 +49,8 @@ class Environment:
     def __init__(self, outlasts: Callable[[str, Any, Any], bool] | None = None) -> None:
         """``outlasts`` tells, of a parameter's earlier and later value, whether the earlier one stays."""
         self._outlasts = outlasts
+        self.merged_by_client = False
+        """The files reach Heat as one, so maps merge key by key and no merge strategy has a say."""
         self.registry = Registry()
         self._layers: list[_Layer] = []
 
@@ -70,6 +72,9 @@ class Environment:
     def names(self) -> set[str]:
         return {name for layer in self._layers for name in layer.values}
 
+    def names_strategies(self) -> bool:
+        return any(layer.strategies for layer in self._layers)
+
     def position(self, name: str) -> int:
         """Grows with how late the parameter was last set; -1 if it never was."""
         setting = (at for at, layer in enumerate(self._layers) if layer.values.get(name) is not None)
@@ -87,16 +92,21 @@ class Environment:
         for layer in self._layers:
             value = layer.values.get(name)
             if value is None:
+                earlier, _ = found.get(layer.section, ({}, None))
+                if self.merged_by_client and name in layer.values and not isinstance(earlier, dict):
+                    del found[layer.section]
                 continue
             origin = layer.values.origin_of(name)
-            strategy = _strategy(layer, name, strategy)
+            strategy = None if self.merged_by_client else _strategy(layer, name, strategy)
             if (
                 layer.section in found
                 and self._outlasts
                 and self._outlasts(name, found[layer.section][0], value)
             ):
                 continue
-            if layer.section in found and strategy in ("merge", "deep_merge"):
+            if layer.section in found and self.merged_by_client:
+                value = _laid_over(found[layer.section][0], value)
+            elif layer.section in found and strategy in ("merge", "deep_merge"):
                 try:
                     value = _merge(type_name, found[layer.section][0], value, deep=strategy == "deep_merge")
                 except Misuse as error:
@@ -117,6 +127,14 @@ def _strategy(layer: _Layer, name: str, settled: str | None) -> str | None:
             fix="name the strategy in the first file that sets the parameter",
         )
     return strategy
+
+
+def _laid_over(old: Any, new: Any) -> Any:
+    """As heatclient's deep_update: only maps merge, and a null does not empty one."""
+    if not isinstance(old, dict) or not isinstance(new, (dict, type(None))):
+        return new
+    merged = {**old, **{key: _laid_over(old.get(key), value) for key, value in (new or {}).items()}}
+    return old.holding(merged) if isinstance(old, Map) else merged
 
 
 def _merge(type_name: str, old: Any, new: Any, *, deep: bool) -> Any:

@@ -7,16 +7,20 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from ..._base.errors import UpstepError
 from ..._hot.environment import Environment
+from ..._hot.versions import DATES
 from ..source import Source
 from .command_files import NamedFile, plan_environment
 from .endpoints import export_outlasts
 from .trees import Trees
 
 REGISTRY = "overcloud-resource-registry-puppet.yaml"
+_TOP_TEMPLATES = ("overcloud.j2.yaml", "overcloud.yaml")
+_VERSION = re.compile(r"""^heat_template_version: *["']?([\w-]+)""", re.MULTILINE)
 _HOME_DIRECTORY = "~/.tripleo/environments"
 _DIRECTORY_VARIABLE = "TRIPLEO_ENVIRONMENT_DIRECTORY"
 
@@ -56,7 +60,23 @@ def load_environments(
     for path, file in late:
         load(path, file)
     environment.add(plan.registry, implicit=True)
+    environment.merged_by_client = _client_merges(trees, source, environment)
     return environment, tuple(read)
+
+
+def _client_merges(trees: Trees, source: Source, environment: Environment) -> bool:
+    """Up to Victoria it does. From Wallaby on it hands the files to Heat, which goes by their strategies."""
+    if top := next(filter(None, map(trees.stored_text, _TOP_TEMPLATES)), None):
+        return not _is_from_wallaby_on(top.content)
+    if not (source.templates or source.roles_file or source.config_dir or source.lifecycle):
+        return False  # A lone template, outside any workflow, is a plain Heat stack.
+    named = (trees.text(trees.find(name, trees_first=True)).content for name in source.services)
+    return not (environment.names_strategies() or any(map(_is_from_wallaby_on, named)))
+
+
+def _is_from_wallaby_on(template: str) -> bool:
+    found = _VERSION.search(template)
+    return bool(found and DATES.get(found[1], "") >= DATES["wallaby"])
 
 
 def _from_directories(trees: Trees, source: Source) -> Iterator[str]:
