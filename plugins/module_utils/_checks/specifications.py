@@ -23,32 +23,36 @@ _COLLECTIONS = "~/.ansible/collections:/usr/share/ansible/collections"
 _LIBRARY = "~/.ansible/plugins/modules:/usr/share/ansible/plugins/modules"
 
 
-def _folders(variable: str, default: str) -> list[Path]:
+def search_path(variable: str, default: str) -> list[Path]:
     return [Path(folder).expanduser() for folder in os.environ.get(variable, default).split(os.pathsep)]
 
 
-def plugin_files(name: str, kind: str) -> Iterator[Path]:
+def plugin_file(name: str, kind: str) -> Path | None:
+    return next(filter(Path.is_file, _candidates(name, kind)), None)
+
+
+def _candidates(name: str, kind: str) -> Iterator[Path]:
     *collection, short = short_name(name).split(".", 2)
     if len(collection) == 2:
-        for root in (*_folders("ANSIBLE_COLLECTIONS_PATH", _COLLECTIONS), *map(Path, sys.path)):
+        for root in (*search_path("ANSIBLE_COLLECTIONS_PATH", _COLLECTIONS), *map(Path, sys.path)):
             yield root.joinpath("ansible_collections", *collection, "plugins", kind, f"{short}.py")
     elif kind == "doc_fragments" or short in BUILTIN_MODULES:
         inner = "ansible/modules" if kind == "modules" else "ansible/plugins/doc_fragments"
         yield from (Path(root, inner, f"{short}.py") for root in sys.path)
     else:
         yield from (
-            root / f"{short}.py" for root in (Path("library"), *_folders("ANSIBLE_LIBRARY", _LIBRARY))
+            root / f"{short}.py" for root in (Path("library"), *search_path("ANSIBLE_LIBRARY", _LIBRARY))
         )
 
 
 def _documentation(name: str, kind: str, variable: str = "DOCUMENTATION") -> dict[str, Any] | None:
     try:
-        source = next(path for path in plugin_files(name, kind) if path.is_file()).read_text("utf-8")
+        source = path.read_text("utf-8") if (path := plugin_file(name, kind)) else ""
         text = re.search(
             rf"""^\s*{re.escape(variable)} = r?(\"{{3}}|'{{3}})(.*?)\1""", source, re.MULTILINE | re.DOTALL
         )
         found = text and yaml.load(text[2], yaml.CSafeLoader)
-    except (StopIteration, OSError, ValueError, yaml.YAMLError):
+    except (OSError, ValueError, yaml.YAMLError):
         return None
     return found if isinstance(found, dict) else None
 

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ...module_utils._checks.specifications import plugin_files
+from ...module_utils._checks.specifications import plugin_file, search_path
 from ...module_utils._plan.syntax.catalogue import NAMESAKES, NETADDR_FILTERS
 
-_DEFAULT_ROLES_PATH = ("~/.ansible/roles", "/usr/share/ansible/roles", "/etc/ansible/roles")
+_ROLES = "~/.ansible/roles:/usr/share/ansible/roles:/etc/ansible/roles"
 
 
 def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
     """``folders`` are those of the playbook, where Ansible also looks for roles and task files."""
-    if kind == "role" and "." not in name and not _may_have_roles_path():
-        beside = [Path(folder, under) for folder in folders or ["."] for under in ("roles", "")]
-        roots = [*beside, *map(Path, _DEFAULT_ROLES_PATH)]
-        return any(Path(root, name).expanduser().is_dir() for root in roots)
+    folders = folders or [str(Path.cwd())]
+    if (seen := _at_a_glance(kind, name, folders)) is not None:
+        return seen
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Imported late: it takes longer than most commands, and few plans have a name to look up.
@@ -31,16 +31,22 @@ def is_installed(kind: str, name: str, *, folders: Sequence[str] = ()) -> bool:
 
         start_collection_loader()
         try:
-            return _finds(loader, kind, name, folders or [str(Path.cwd())])
+            return _finds(loader, kind, name, folders)
         except (AnsibleError, ImportError, KeyError, ValueError):
             return False
 
 
-def looks_installed(kind: str, name: str) -> bool:
-    """For commands that run no task. Stock releases use netaddr's filters, which pip puts beside Upstep."""
-    if _needs_netaddr(kind, name) and any(path.is_file() for path in plugin_files(name, kind)):
+def _at_a_glance(kind: str, name: str, folders: Sequence[str]) -> bool | None:
+    """Stock releases name roles and netaddr's filters, and asking Ansible would double lint's time."""
+    if "ansible.plugins.loader" in sys.modules or _may_have_configuration():
+        return None
+    if kind == "role" and "." not in name:
+        return (
+            _first_folder(name, _role_roots(folders, search_path("ANSIBLE_ROLES_PATH", _ROLES))) is not None
+        )
+    if _needs_netaddr(kind, name) and plugin_file(name, kind):
         return find_spec("netaddr") is not None
-    return is_installed(kind, name)
+    return None
 
 
 def _needs_netaddr(kind: str, name: str) -> bool:
@@ -49,10 +55,9 @@ def _needs_netaddr(kind: str, name: str) -> bool:
     return kind == "filter" and collection == "ansible.utils" and short in NETADDR_FILTERS
 
 
-def _may_have_roles_path() -> bool:
-    """Every stock release names roles, and asking Ansible would double lint's time."""
+def _may_have_configuration() -> bool:
     places = ("ansible.cfg", "~/.ansible.cfg", "/etc/ansible/ansible.cfg")
-    settings = {"ANSIBLE_ROLES_PATH", "ANSIBLE_CONFIG", "ANSIBLE_HOME"}
+    settings = {"ANSIBLE_CONFIG", "ANSIBLE_HOME"}
     return bool(settings & os.environ.keys()) or any(Path(place).expanduser().exists() for place in places)
 
 
@@ -79,11 +84,19 @@ def role_folder(name: str, folders: Sequence[str]) -> Path | None:
 
     from ansible import constants
 
-    roots = [*(Path(folder, "roles") for folder in folders), *constants.DEFAULT_ROLES_PATH, *folders]
+    roots = _role_roots(folders, constants.DEFAULT_ROLES_PATH)
     if name.count(".") == 2 and os.sep not in name:
         namespace, collection, name = name.split(".")
         try:
             roots = [Path(str(files(f"ansible_collections.{namespace}.{collection}")), "roles")]
         except (ImportError, KeyError, ValueError):
             return None
+    return _first_folder(name, roots)
+
+
+def _role_roots(folders: Sequence[str], configured: Sequence[str | Path]) -> list[Path]:
+    return [*(Path(folder, "roles") for folder in folders), *map(Path, configured), *map(Path, folders)]
+
+
+def _first_folder(name: str, roots: Sequence[Path]) -> Path | None:
     return next((Path(root, name) for root in roots if name and Path(root, name).is_dir()), None)

@@ -7,7 +7,7 @@ import argparse
 from ...module_utils._compile.compiler import Compilation, compile_plan
 from ...module_utils._model.workflows import WORKFLOWS
 from ...module_utils._plan.build import PlanOptions
-from .._ansible.installed import looks_installed
+from .._ansible.installed import is_installed
 from .options import add_source_options, source_from
 
 _DEFAULTS = PlanOptions()
@@ -48,5 +48,5 @@ def compile_from(args: argparse.Namespace, *, placeholders: bool) -> Compilation
         options,
         accept=tuple(args.accept),
         placeholders=placeholders,
-        installed=looks_installed,
+        installed=is_installed,
     )

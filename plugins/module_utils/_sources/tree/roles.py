@@ -104,7 +104,11 @@ def _target(site: Site, type_name: str, origin: Origin) -> Target:
 
 
 def _service_targets(site: Site, role: Map) -> list[Target]:
-    return [_target(site, type_name, origin) for type_name, origin in _service_types(site, role)]
+    if role["name"] not in site.service_targets:
+        site.service_targets[role["name"]] = [
+            _target(site, *written) for written in _service_types(site, role)
+        ]
+    return site.service_targets[role["name"]]
 
 
 def _service_templates(site: Site, role: Map) -> list[Template]:

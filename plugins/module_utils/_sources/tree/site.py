@@ -55,6 +55,8 @@ class Site:
         )
         if source.readings:
             source.readings.session = self.session
+        self.service_targets: dict[str, list[Target]] = {}
+        """By role, once they are resolved."""
         self.images = Images(self.session)
         self.session.watch_setting = self.images.unprepared
         for name in source.services:  # What any of them hides is hidden in all.
