@@ -32,6 +32,8 @@ NoticeKind = Literal[
     "unprepared-image",
     "hidden-services",
     "folder-differs",
+    "folder-overridden",
+    "folder-of-another-workflow",
 ]
 
 
@@ -105,3 +107,5 @@ class Extraction:
     deployment: Deployment = field(default_factory=Deployment)
     scripts: Mapping[tuple[str, str], Script] = field(default_factory=dict)
     """From a config-download folder, by workflow and role. The external workflows' role is UNDERCLOUD."""
+    differences: Mapping[tuple[str, str], Notice] = field(default_factory=dict)
+    """Between the templates and the folder, by role and list. The external lists' role is UNDERCLOUD."""

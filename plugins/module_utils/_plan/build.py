@@ -59,13 +59,29 @@ def build_plan(extraction: Extraction, options: PlanOptions) -> Plan:
             extraction.scripts.get((workflow.name, UNDERCLOUD if workflow.external else role.name), Script())
             for role, _ in members
         ]
-        converges = workflow.post_list and any(script.parts for script in scripts)
-        if converges or any(lists.get(key) for _, lists in members for key in workflow.keys):
-            procedures += [
-                _procedure(workflow, role, lists, Stages(script, workflow, rules.releases), rules, services)
+        has_tasks = any(lists.get(key) for _, lists in members for key in workflow.keys)
+        if has_tasks or any(script.parts for script in scripts):
+            built = [
+                _procedure(
+                    workflow,
+                    _with_differences(role, workflow, extraction),
+                    lists,
+                    Stages(script, workflow, rules.releases),
+                    rules,
+                    services,
+                )
                 for (role, lists), script in zip(members, scripts, strict=True)
             ]
+            procedures += built if has_tasks or any(procedure.stages for procedure in built) else ()
     return Plan(tuple(role for role, _ in pairs), tuple(procedures), rules.releases)
+
+
+def _with_differences(role: Role, workflow: Workflow, extraction: Extraction) -> Role:
+    owner = UNDERCLOUD if workflow.external else role.name if role.from_roles_file else ""
+    found = [
+        extraction.differences[owner, key] for key in workflow.keys if (owner, key) in extraction.differences
+    ]
+    return replace(role, notices=(*role.notices, *found)) if found else role
 
 
 def _lists(source: SourceRole) -> Lists:

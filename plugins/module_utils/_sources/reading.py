@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from .._base.errors import UpstepError
 from .._base.secrets import Secrets
 from .._model.extraction import Extraction, SourceRole
-from .source import Source
+from .source import Readings, Source
 from .tree.extract import extract
 
 if TYPE_CHECKING:
     from .folder.download import Download
+    from .folder.values import Difference
 
 
 def read(
@@ -25,9 +26,22 @@ def read(
         return extract(source, workflows, secrets=secrets, placeholders=placeholders)
     if not source.has_templates:
         return download.alone(workflows, source)
-    extraction = extract(source, workflows, secrets=secrets, placeholders=True)
-    roles = completed(extraction.roles, download, source, placeholders=placeholders)
-    return download.with_playbooks(replace(extraction, roles=roles), workflows)
+    return download.with_playbooks(_beside(download, source, workflows, placeholders), workflows)
+
+
+def _beside(
+    download: Download, source: Source, workflows: Mapping[str, Sequence[str]], placeholders: bool
+) -> Extraction:
+    from .differences import judged
+
+    def differences_of(other: Source) -> list[Difference]:
+        aside = replace(other, readings=Readings())
+        roles = extract(aside, workflows, secrets=download.secrets, placeholders=True).roles
+        return completed(roles, download, other, placeholders=True)[1]
+
+    extraction = extract(source, workflows, secrets=download.secrets, placeholders=True)
+    roles, differences = completed(extraction.roles, download, source, placeholders=placeholders)
+    return replace(extraction, roles=roles, differences=judged(differences, source, differences_of))
 
 
 def open_folder(source: Source, secrets: Secrets) -> Download | None:
@@ -51,8 +65,8 @@ def open_folder(source: Source, secrets: Secrets) -> Download | None:
 
 def completed(
     roles: Sequence[SourceRole], download: Download, source: Source, *, placeholders: bool
-) -> tuple[SourceRole, ...]:
-    """The templates' roles, with the folder's values. A role with no hosts may be missing from a folder."""
+) -> tuple[tuple[SourceRole, ...], list[Difference]]:
+    """The templates' roles, with the folder's values, and where they still differ from it."""
     from .folder.values import with_values
 
     unknown = [name for name in download.role_names() if name not in [role.name for role in roles]]
@@ -61,11 +75,10 @@ def completed(
             f"the folder has the role(s) {', '.join(unknown)}, which the roles file lacks",
             fix="give the site's own roles file with -r, or choose among the roles with --role",
         )
-    known = ("", *download.role_names())
-    filled = tuple(with_values(role, download) if role.name in known else role for role in roles)
+    filled, differences = with_values(roles, download, whole_cloud=not (source.roles or source.services))
     if not placeholders:
         _refuse_placeholders(filled)
-    return filled
+    return filled, differences
 
 
 def _refuse_placeholders(roles: Sequence[SourceRole]) -> None:

@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
         site = Site(source, secrets=secrets)
 
         def complete(roles: Sequence[SourceRole]) -> Sequence[SourceRole]:
-            return completed(roles, download, source, placeholders=False) if download else roles
+            return completed(roles, download, source, placeholders=False)[0] if download else roles
 
         result = {name: _template(site, name, complete) for name in args.services} or _roles(
             complete([read_role(site, role, TASK_KEYS) for role in chosen_roles(site)])

@@ -11,9 +11,6 @@ from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler
 from ansible_collections.upstep.openstack.plugins.module_utils._emit.playbook import workflow_files
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.digest import plan_digest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-
-# Now, and not on demand: once another test has started Ansible's collection loader, that fails.
-from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder import download, values  # noqa: F401
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.secrets import Concealer
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
@@ -254,7 +251,7 @@ def test_the_templates_tasks_get_the_folders_images(tmp_path, environment):
     assert beside_templates(tmp_path, script, environment) == (script, [])
 
 
-def test_a_patched_template_keeps_its_patch_and_is_said_to_differ(tmp_path):
+def test_an_edited_template_keeps_its_edit_and_is_said_to_differ(tmp_path):
     assert beside_templates(tmp_path, "podman pull nova:2\necho stock\n") == (
         "podman pull nova:2\necho patched\n",
         ["folder-differs"],
@@ -282,3 +279,18 @@ def test_the_plan_masks_the_data_of_a_stage(tmp_path):
     assert workflow["config_dir"] == str(tmp_path)
     assert role["stages"][-3:] == ["common_deploy_steps_tasks step 2", "restart", "post_update_tasks step 0"]
     assert role["steps"][2]["tasks"][0]["arguments"] == {"bind": "********", "it": "{{ x }}"}
+
+
+@pytest.mark.parametrize("workflow", ["external_update", "external_upgrade"])
+def test_an_external_workflow_has_work_as_long_as_its_deploy_steps_have(tmp_path, workflow):
+    plays = [
+        {"hosts": "Undercloud", "name": name, "vars": {"step": "1"}, "tasks": [{"import_tasks": file}]}
+        for name, file in (
+            ("own", f"{workflow}_steps_tasks.yaml"),
+            ("deploy", "external_deploy_steps_tasks.yaml"),
+        )
+    ]
+    changes = {f"{workflow}_steps_playbook.yaml": plays, f"{workflow}_steps_tasks.yaml": "[]"}
+    assert list(stages(compiled(tmp_path, changes, workflow)).values()) == [["keystone"]]
+    with pytest.raises(UpstepError, match="nothing to run"):
+        compiled(tmp_path, {**changes, "external_deploy_steps_tasks.yaml": "[]"}, workflow)

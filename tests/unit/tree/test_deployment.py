@@ -1,10 +1,7 @@
 """What the site says beside its tasks: images, excluded hosts, services, and work that needs a folder."""
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import Origin, UpstepError
-from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import check
-from ansible_collections.upstep.openstack.plugins.module_utils._model.extraction import Notice, SourceRole
-from support.plans import plan_of, source_role
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from support.sites import WIDGET
 from support.templates import service
 
@@ -139,14 +136,3 @@ def test_all_retired_services_come_in_one_message_with_a_file_that_works(site):
         site.compile()
     site.write({"retired.yaml": refusal.value.fix.partition("\n\n")[2]})
     assert [role.services for role in site.compile("-e retired.yaml").plan.roles] == [("widget",), ()]
-
-
-def test_a_list_that_differs_in_the_folder_is_a_warning():
-    notice = Notice("folder-differs", Origin("Compute/update_tasks.yaml"), "update_tasks", "It lacks a task.")
-    lists = source_role(update_tasks="[{when: step|int == 1, ping: }]").lists
-    (finding,) = check(plan_of(SourceRole("Compute", (), lists, notices=(notice,))))
-    assert (finding.rule, finding.severity, finding.message) == (
-        "folder-differs",
-        "warning",
-        "It lacks a task.",
-    )

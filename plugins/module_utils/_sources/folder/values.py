@@ -4,40 +4,62 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
+from ..._base.errors import Origin
 from ..._base.secrets import MASK, Secrets, hidden_names
 from ..._hot.values import frozen, walk
-from ..._model.extraction import Input, Located, Notice, SourceRole, SourceTask
+from ..._model.extraction import Input, Located, SourceRole, SourceTask
+from ..._model.script import UNDERCLOUD
 from .download import Download
 from .includes import SECTIONS
 
 _UNRESOLVED = ("placeholder", "blank-endpoint", "unprepared-image")
-_FROM_THE_CLIENT = ("Image", "Identifier", "Password")
+_FROM_THE_CLIENT = ("Image", "Identifier", "Password", "InsecureRegistryAddress", "StackAction", "StackName")
 """The endings of the parameters that the client works out before Heat sees anything."""
 
 
-def with_values(role: SourceRole, download: Download) -> SourceRole:
-    """A role with no name, of templates given by name, may have its twins in any of the folder's."""
-    lists, notices = {}, [notice for notice in role.notices if notice.kind not in _UNRESOLVED]
-    for key, tasks in role.lists.items():
-        twins = [
-            task
-            for name in ([role.name] if role.name else download.role_names())
-            for task in download.tasks(name, key)
-        ]
-        filler = _Filler(download.secrets, twins)
-        lists[key] = tuple(task if task.repeats else filler.filled(task) for task in tasks)
-        # An external list is the whole cloud's, so the other roles may have the rest.
-        extra = filler.unused if role.name and not key.startswith("external_") else []
-        if differing := [*filler.differing, *extra]:
-            detail = (
-                f"In {key} of {role.name or 'the named templates'}, {len(filler.differing)} task(s) are "
-                f"otherwise in the folder, and {len(extra)} are only there. Those of the templates run."
-            )
-            notices.append(Notice("folder-differs", differing[0].origin, key, detail))
-    return replace(role, lists=lists, notices=tuple(notices), group_vars={})
+@dataclass(frozen=True)
+class Difference:
+    """It is equal to the same one in another reading of the templates."""
+
+    role: str
+    key: str
+    kind: Literal["templates", "folder", "order"]
+    """Which side alone has the task as it is, or that both have it in different places."""
+    identity: Hashable
+    origin: Origin = field(compare=False)
+
+
+def with_values(
+    roles: Sequence[SourceRole], download: Download, *, whole_cloud: bool
+) -> tuple[tuple[SourceRole, ...], list[Difference]]:
+    """A role with no hosts may be missing from a folder, and then stays as it is."""
+    filled: list[SourceRole] = []
+    differences: list[Difference] = []
+    unmatched: dict[str, list[Difference]] = {}
+    for role in roles:
+        # A role with no name, of templates given by name, may have its twins in any of the folder's.
+        names = [name for name in download.role_names() if role.name in ("", name)]
+        lists = {}
+        for key, tasks in role.lists.items():
+            external = key.startswith("external_")
+            owners = [UNDERCLOUD] if external else names
+            twins = [task for name in owners for task in download.tasks(name, key)]
+            filler = _Filler(download.secrets, twins, UNDERCLOUD if external else role.name, key)
+            lists[key] = tuple(task if task.repeats else filler.filled(task) for task in tasks)
+            differences += filler.differences if names else ()
+            if external:
+                # This list is the whole cloud's, so the other roles may have the rest.
+                left = filler.unused()
+                unmatched[key] = [found for found in unmatched.get(key, left) if found in left]
+            elif role.name:
+                differences += [*filler.unused(), *filler.out_of_order()]
+        notices = tuple(notice for notice in role.notices if notice.kind not in _UNRESOLVED)
+        filled.append(replace(role, lists=lists, notices=notices, group_vars={}) if names else role)
+    differences += [found for left in unmatched.values() for found in left if whole_cloud]
+    return tuple(filled), list(dict.fromkeys(differences))
 
 
 def _shape(task: Any) -> Hashable:
@@ -48,31 +70,50 @@ def _shape(task: Any) -> Hashable:
 
 
 class _Filler:
-    def __init__(self, secrets: Secrets, twins: Sequence[SourceTask]) -> None:
-        self._secrets = secrets
-        self._by_shape: dict[Hashable, list[SourceTask]] = {}
-        for twin in twins:
-            self._by_shape.setdefault(_shape(twin.body), []).append(twin)
-        self.differing: list[SourceTask] = []
+    def __init__(self, secrets: Secrets, twins: Sequence[SourceTask], role: str, key: str) -> None:
+        self._secrets, self._twins, self._role, self._key = secrets, twins, role, key
+        self._free: dict[Hashable, list[int]] = {}
+        for at, twin in enumerate(twins):
+            self._free.setdefault(_shape(twin.body), []).append(at)
+        self._matched: list[int] = []
+        self.differences: list[Difference] = []
 
-    @property
-    def unused(self) -> list[SourceTask]:
-        return [twin for twins in self._by_shape.values() for twin in twins]
+    def _difference(self, kind: Literal["templates", "folder", "order"], task: SourceTask) -> Difference:
+        # The templates' task stays the same one when an option changes a value in it.
+        ours = (task.service, frozen(_names(task.body)), _shape(task.body))
+        identity = ours if kind == "templates" else task.origin
+        return Difference(self._role, self._key, kind, identity, task.origin)
+
+    def unused(self) -> list[Difference]:
+        return [self._difference("folder", self._twins[at]) for free in self._free.values() for at in free]
+
+    def out_of_order(self) -> Iterator[Difference]:
+        """Queens sorts a list by step, so only tasks with one condition are compared."""
+        last: dict[Hashable, int] = {}
+        for at in self._matched:
+            twin = self._twins[at]
+            when = frozen(twin.body.get("when")) if isinstance(twin.body, dict) else None
+            if at < last.get(when, at):
+                yield self._difference("order", twin)
+            last[when] = at
 
     def filled(self, task: SourceTask) -> SourceTask:
         """As it was, unless the folder has a task that differs only in what the templates cannot know."""
-        twins = self._by_shape.get(_shape(task.body), [])
-        for twin in twins:
-            body = self._task(task.body, twin.body)
-            if self._secrets.reveal(body) == self._secrets.reveal(twin.body):
-                twins.remove(twin)
+        free = self._free.get(_shape(task.body), [])
+        for at in free:
+            body = self._task(task.body, self._twins[at].body)
+            if self._secrets.reveal(body) == self._secrets.reveal(self._twins[at].body):
+                free.remove(at)
+                self._matched.append(at)
                 return replace(task, body=body)
-        self.differing.append(task)
-        named = [twin for twin in twins if _names(twin.body) == _names(task.body) and any(_names(twin.body))]
-        if not named:
+        self.differences.append(self._difference("templates", task))
+        names = _names(task.body)
+        namesake = next((at for at in free if any(names) and _names(self._twins[at].body) == names), None)
+        if namesake is None:
             return task
-        twins.remove(named[0])
-        return replace(task, body=self._task(task.body, named[0].body))
+        free.remove(namesake)
+        self.differences.append(self._difference("folder", self._twins[namesake]))
+        return replace(task, body=self._task(task.body, self._twins[namesake].body))
 
     def _task(self, ours: Any, theirs: Any) -> Any:
         if isinstance(ours, list) and isinstance(theirs, list):
@@ -82,7 +123,7 @@ class _Filler:
         open_inputs = [used for used in ours.inputs if _is_open(used)]
         doubts = [notice for notice in ours.notices if notice.kind in _UNRESOLVED]
         gaps = _Gaps(
-            self._secrets, open_inputs, blank=any(doubt.kind == "blank-endpoint" for doubt in doubts)
+            self._secrets, ours.inputs, blank=any(doubt.kind == "blank-endpoint" for doubt in doubts)
         )
         filled = Located(
             {
@@ -120,7 +161,8 @@ class _Gaps:
 
     def __init__(self, secrets: Secrets, inputs: Sequence[Input], *, blank: bool) -> None:
         self._secrets, self._blank = secrets, blank
-        self._texts = [text for used in inputs for text in _spellings(used.value)]
+        self._texts = [text for used in inputs if _is_open(used) for text in _spellings(used.value)]
+        self._given = [text for used in inputs if used.source == "option" for text in _spellings(used.value)]
         self.left = False
         """Whether a part that it may fill has no match in the folder."""
 
@@ -143,7 +185,10 @@ class _Gaps:
 
     def _is_open(self, value: Any) -> bool:
         written = value if isinstance(value, str) else json.dumps(value, default=str)
-        return self._blank or any(text in written for text in self._texts)
+        if any(text in written for text in self._texts if text):
+            return True
+        # A blank may stand anywhere, but never takes the place of an option.
+        return (self._blank or "" in self._texts) and not any(text in written for text in self._given if text)
 
 
 def _spellings(value: Any) -> Iterator[str]:
