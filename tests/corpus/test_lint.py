@@ -3,9 +3,13 @@
 import json
 
 import pytest
+import yaml
+from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from support import releases
 from support.cli import upstep
-from support.shared import needs_shared
+from support.shared import SHARED, needs_shared
 
 pytestmark = needs_shared
 
@@ -39,6 +43,19 @@ pytestmark = needs_shared
 def test_a_known_fault_is_found(release, template, rule, words):
     done = upstep("lint", *releases.arguments(release), template, "--format", "json")
     assert any(found["rule"] == rule and words in found["message"] for found in json.loads(done.stdout))
+
+
+def test_each_run_case_has_its_severity():
+    cases = SHARED / "cases/runs"
+    expected = {
+        name: case["severity"] for name, case in yaml.safe_load((cases / "expected.yaml").read_text()).items()
+    }
+
+    def worst(name):
+        findings = compile_plan(Source(services=(str(cases / f"{name}.yaml"),)), PlanOptions()).findings
+        return findings[0].severity if findings else "none"
+
+    assert {name: worst(name) for name in expected} == expected
 
 
 def test_trains_report_fits_on_two_screens():

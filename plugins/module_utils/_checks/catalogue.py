@@ -15,12 +15,15 @@ from .rule import Context, Installed, Problem, Rule
 
 # Named one by one, since Ansible gives a module only the files that it imports.
 from .rules import (
+    background_job,
     blank_endpoint,
     check_undone,
     db_sync_every_host,
     dead_result_check,
     delegate_fan_out,
     disable_if_active,
+    drops_connection,
+    ends_play,
     every_step,
     folder_differs,
     hidden_services,
@@ -32,6 +35,7 @@ from .rules import (
     invalid_task,
     joined_text,
     legacy_syntax,
+    missing_handler,
     missing_parameter,
     misspelt_step_tag,
     mixed_step_styles,
@@ -45,6 +49,7 @@ from .rules import (
     pin_empty,
     pin_never_removed,
     pin_unknown,
+    probe_then_change,
     read_before_set,
     register_other_step,
     repeated_key,
@@ -65,17 +70,21 @@ from .rules import (
     unstoppable_unit,
     unused_replacement,
     update_before_stop,
+    updates_ansible,
 )
 
 RULES = {
     rule.id: rule
     for rule in (
+        background_job.RULE,
         blank_endpoint.RULE,
         check_undone.RULE,
         db_sync_every_host.RULE,
         dead_result_check.RULE,
         delegate_fan_out.RULE,
         disable_if_active.RULE,
+        drops_connection.RULE,
+        ends_play.RULE,
         every_step.RULE,
         folder_differs.RULE,
         hidden_services.RULE,
@@ -87,6 +96,7 @@ RULES = {
         invalid_task.RULE,
         joined_text.RULE,
         legacy_syntax.RULE,
+        missing_handler.RULE,
         missing_parameter.RULE,
         misspelt_step_tag.RULE,
         mixed_step_styles.RULE,
@@ -100,6 +110,7 @@ RULES = {
         pin_empty.RULE,
         pin_never_removed.RULE,
         pin_unknown.RULE,
+        probe_then_change.RULE,
         read_before_set.RULE,
         register_other_step.RULE,
         repeated_key.RULE,
@@ -120,6 +131,7 @@ RULES = {
         unstoppable_unit.RULE,
         unused_replacement.RULE,
         update_before_stop.RULE,
+        updates_ansible.RULE,
     )
 }
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")

@@ -54,6 +54,15 @@ def running(procedure: Procedure) -> Iterator[tuple[Step, Occurrence]]:
     return ((step, found) for step, found in procedure.occurrences() if False not in found.remaining_when)
 
 
+def running_anywhere(procedure: Procedure) -> Iterator[tuple[Step, Occurrence]]:
+    """With the tasks of a folder's stages."""
+    return ((step, found) for step, found in procedure.all_occurrences() if False not in found.remaining_when)
+
+
+def in_background(task: Task) -> bool:
+    return str(task.keywords.get("async", 0)) != "0" and str(task.keywords.get("poll")) == "0"
+
+
 def is_off(lineage: Lineage) -> bool:
     return any(map(is_switched_off, lineage.when))
 

@@ -48,7 +48,45 @@ def after(setter, condition):
 
 LEAVE, MASK = sh("pcs cluster stop --force"), sh("systemctl mask --now a.service b")
 FAN = {"service": {"name": "a", "state": "restarted"}, "delegate_to": "{{ item }}"}
+BACKGROUND = {"async": 9, "poll": 0}
 KINDS = {
+    "missing-handler": [
+        ("error", [{"block": [sh("a")], "notify": ["b"]}]),
+        ("warning", [{"include_role": {"name": "tripleo_a"}}, sh("a", notify="b")]),
+        ("error", [sh("a", notify="b"), {"include_role": {"name": "tripleo_a"}}]),
+    ],
+    "ends-play": [
+        ("error", [{"ansible.builtin.meta": "end_batch"}]),
+        ("error", [{"block": [{"action": "meta end_play"}]}]),
+        ("warning", [{"meta": "end_host", "tags": "never"}]),
+        (None, [{"meta": "clear_facts"}]),
+    ],
+    "drops-connection": [
+        *(
+            ("warning", [sh(script)])
+            for script in ("sleep 2 && /sbin/reboot", "ifdown em1; ifup em1", "ip link set dev em1 down")
+        ),
+        ("warning", [sh("systemctl restart network")]),
+        ("warning", [{"service": "name=network state=restarted"}]),
+        ("warning", [sh("reboot", **BACKGROUND), {"ping": None}]),
+        (None, [sh("reboot", **BACKGROUND), {"wait_for_connection": None}]),
+        (None, [{"service": "name=network state=started"}, sh("systemctl restart network-agent")]),
+        (None, [sh("ifdown em1", delegate_to="peer"), sh("ip link set em1 up")]),
+    ],
+    "background-job": [
+        ("note", [sh("a", register="r", **BACKGROUND)]),
+        (None, [sh("a", register="r", **BACKGROUND), {"async_status": "jid={{ r.ansible_job_id }}"}]),
+    ],
+    "probe-then-change": [
+        (
+            "note",
+            [
+                {"block": [sh("systemctl is-active a", register="r"), {"service": "name=a state=stopped"}]},
+                {"service": "name=a state=started", "when": ["r.rc == 0"]},
+            ],
+        ),
+        (None, [{"block": [sh("systemctl is-active a", register="r"), sh("b")]}, sh("c {{ r.rc }}")]),
+    ],
     "outside-cluster": [
         (
             "error",
@@ -142,6 +180,26 @@ KINDS = {
 def test_a_kind(compiled, rule, severity, tasks):
     found = [finding.severity for finding in compiled(*tasks).findings if finding.rule == rule]
     assert found == ([severity] if severity else [])
+
+
+@pytest.mark.parametrize(
+    ("task", "replaces"),
+    [
+        ({"yum": "name=* state=latest"}, True),
+        ({"package": {"name": "{{ item }}", "state": "latest"}, "loop": ["a", "ansible"]}, True),
+        ({"pip": {"name": "ansible-core==2.16.3"}}, True),
+        (sh("dnf -y update"), True),
+        (sh("pip3 install -U ansible", delegate_to="localhost"), True),
+        ({"yum": "name=* state=latest exclude=ansible*"}, False),
+        ({"package": "name=ceph-ansible state=latest"}, False),
+        (sh("dnf -y update", delegate_to="peer"), False),
+        (sh("apt-get update"), False),
+    ],
+)
+def test_an_external_list_that_replaces_ansible(compiled, task, replaces):
+    findings = compiled(task, external_update_tasks=stepped([task])).findings
+    places = [finding.places for finding in findings if finding.rule == "updates-ansible"]
+    assert [workflow for found in places for workflow, _ in found] == ["external_update"] * replaces
 
 
 def filled(template):

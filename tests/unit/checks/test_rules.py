@@ -22,7 +22,7 @@ outputs:
   role_data:
     value:
       service_name: widget
-      upgrade_tasks:
+      {key}:
 """
 MENDS = {
     "no-step": ("name: Probe,", "name: Probe, tags: common,"),
@@ -68,6 +68,12 @@ MENDS = {
     "outside-cluster": ("== 2", "== 5"),
     "delegate-fan-out": ("groups.all", "groups.all[:1]"),
     "image-removed": ("Remove, when: step|int == 2", "Remove, when: step|int == 1"),
+    "missing-handler": ("notify: restart widget", "register: configured"),
+    "ends-play": ("end_host", "flush_handlers"),
+    "drops-connection": ("command: shutdown -r now", "reboot: "),
+    "updates-ansible": ("latest", "present"),
+    "background-job": ("poll: 0", "poll: 5"),
+    "probe-then-change": ("Look, when: step|int == 1", "Look, when: step|int == 0"),
     "pin-empty": ("''", "auto"),
     "pin-unknown": ("Queens", "queens"),
     "pin-never-removed": ("queens", "auto"),
@@ -78,7 +84,8 @@ MENDS = {
 def findings(tmp_path):
     def findings(tasks, rule, version="queens"):
         path = tmp_path / "widget.yaml"
-        path.write_text(HEAD.format(version=version) + textwrap.indent(tasks, " " * 8))
+        key = "external_upgrade_tasks" if rule == "updates-ansible" else "upgrade_tasks"
+        path.write_text(HEAD.format(version=version, key=key) + textwrap.indent(tasks, " " * 8))
         source = Source(services=(str(path),))
         found = compile_plan(source, PlanOptions(), placeholders=True, installed=lambda *_: False).findings
         return [finding for finding in found if finding.rule == rule]
