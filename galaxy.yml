@@ -1,7 +1,7 @@
 ---
 namespace: upstep
 name: openstack
-version: 0.1.0
+version: 0.3.0
 readme: README.md
 authors: [The Upstep maintainers]
 description: Rolling OpenStack upgrades from TripleO's Heat templates, with Ansible alone

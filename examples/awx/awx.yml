@@ -4,7 +4,7 @@
 # awx ignores the two top-level keys that only hold anchors.
 site:
   - &project_url https://git.example.com/cloud/upgrade.git
-  - &image registry.example.com/cloud/upstep-ee:0.1.0
+  - &image registry.example.com/cloud/upstep-ee:0.3.0
   - &organization {type: organization, name: Default}
   - &credential
     type: credential
