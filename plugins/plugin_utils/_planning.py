@@ -28,6 +28,7 @@ from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.schedule.preview import rollouts
 from ..module_utils._rollout.variables import Variables
 from ..module_utils._sources.folder.download import Download
+from ..module_utils._sources.folder.released import ReleasedDownload
 from ..module_utils._sources.tree.site import Site
 from ..module_utils._sources.tree.wrapper import Wrapper
 from ._ansible.installed import is_installed
@@ -108,7 +109,8 @@ def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> st
         return ""
     download = Download(str(Path(given).expanduser()) if given else manifest["config_dir"], Secrets())
     path = download.folder.path.absolute()
-    if download.digest != manifest["folder_digest"]:
+    stored = manifest["folder_digest"]
+    if stored != download.digest and stored != ReleasedDownload(download.folder, Secrets()).digest:
         raise UpstepError(
             f"{path} has changed since this playbook was rendered from it.", fix="Render it again."
         )

@@ -33,7 +33,7 @@ _BUILT_IN = {path.stem for path in Path(ansible.modules.__file__).parent.glob("*
 _PLAY_SECTIONS = ("pre_tasks", "tasks", "post_tasks")
 
 
-def build(release, workflow, folder, **options):
+def build(release, workflow, folder, more_environments=(), **options):
     """What the workflow's `prepare` writes for a cloud with Ceph. Only the Compute answers no to probes."""
     stand_in = {
         "ansible_connection": "stand_in",
@@ -44,6 +44,7 @@ def build(release, workflow, folder, **options):
     environments = [f"environments/lifecycle/{command}-prepare.yaml", *releases.environments(release)]
     if release in ("rocky", "train"):
         environments.append("environments/ceph-ansible/ceph-ansible.yaml")
+    environments += more_environments
     if release == "queens" and workflow != "update":
         options = {"parameters": {"ControllerServices": FEW_SERVICES}, **options}
     return folders.build(

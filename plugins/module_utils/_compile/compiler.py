@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from .._base.errors import Origin, UpstepError
 from .._base.secrets import Secrets
@@ -14,7 +16,7 @@ from .._checks.rules.folder_differs import RULE as FOLDER_DIFFERS
 from .._model.extraction import Extraction, Notice
 from .._model.workflows import WORKFLOWS
 from .._plan.build import PlanOptions, build_plan
-from .._plan.model import Plan
+from .._plan.model import Plan, Procedure
 from .._sources.reading import read
 from .._sources.source import Readings, Source
 
@@ -72,6 +74,18 @@ def compile_plan(
             fix="Name the templates that hold the tasks, or another workflow. "
             "A node template's package update belongs to the workflow 'update'.",
         )
+
+    @cache
+    def as_released() -> list[Procedure]:
+        found: list[Procedure] = []
+        for part in parts:
+            # What 0.2.0 refused is in no journal.
+            with suppress(UpstepError):
+                if twin := part.extraction.as_released:
+                    found += build_plan(twin(), replace(options, workflows=tuple(part.lists))).procedures
+        return found
+
+    plan = replace(plan, as_released=as_released)
     return Compilation(plan, tuple(check(plan, accept=accept, installed=installed)), secrets)
 
 

@@ -11,7 +11,7 @@ from .._model import manifest as stored
 from .._model.drivers import drivers_of
 from .._model.workflows import Workflow
 from .._plan.analysis import flow
-from .._plan.analysis.digest import former_digests, plan_digest, procedure_digest, site_data
+from .._plan.analysis.digest import plan_digest, procedure_digest, released_digests, site_data
 from .._plan.analysis.downloads import Download, downloads
 from .._plan.analysis.effects import effects, is_delegated, loop_of
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
@@ -76,7 +76,7 @@ def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> s
             for step in steps_in_order(plan, workflow)
         ],
         "fleet": [_member(role) for role in plan.roles],
-        "roles": [_role(writer) for writer in writers],
+        "roles": [_role(plan, writer) for writer in writers],
         "config_dir": first.role.deployment.config_dir,
         "folder_digest": first.role.deployment.folder_digest,
         "setup": {step.key.removesuffix("_variables"): step_path(first, step) for step in first.setup},
@@ -90,7 +90,7 @@ def _member(role: Role) -> stored.MemberEntry:
     return {"name": role.name, "hosts": role.hosts, "services": list(role.services)}
 
 
-def _role(writer: StepWriter) -> stored.RoleEntry:
+def _role(plan: Plan, writer: StepWriter) -> stored.RoleEntry:
     procedure, role = writer.procedure, writer.procedure.role
     secrets = variables_for(role.variables)
     pins: list[stored.PinEntry] = [
@@ -104,10 +104,12 @@ def _role(writer: StepWriter) -> stored.RoleEntry:
         if pin.option == "compute" and pin.value is not None
     ]
     wanted = list(downloads(procedure))
+    equal, former = released_digests(plan, procedure, published=writer.values is None)
     entry = {
         **_member(role),
         "digest": procedure_digest(procedure),
-        "former_digests": former_digests(procedure),
+        "equal_digests": equal,
+        "former_digests": former,
         "has_site_data": bool(site_data(procedure)),
         "strategy": procedure.strategy,
         "control_plane": role.control_plane,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -109,3 +109,5 @@ class Extraction:
     """From a config-download folder, by workflow and role. The external workflows' role is UNDERCLOUD."""
     differences: Mapping[tuple[str, str], Notice] = field(default_factory=dict)
     """Between the templates and the folder, by role and list. The external lists' role is UNDERCLOUD."""
+    as_released: Callable[[], Extraction] | None = None
+    """The same with only what 0.2.0 hid, for the digests in its journals. None if that is no less."""

@@ -99,6 +99,8 @@ class MemberEntry(TypedDict):
 
 class RoleEntry(MemberEntry):
     digest: str
+    equal_digests: list[str]
+    """What 0.2.0, which hid less, had for this very plan. Its own files lack the key."""
     former_digests: list[str]
     """What version 1 had for the same tasks."""
     has_site_data: bool

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -327,6 +327,8 @@ class Plan:
     procedures: tuple[Procedure, ...]
     """By workflow, then control plane first. A workflow in which no role has a task is left out."""
     releases: tuple[str, ...] = ()
+    as_released: Callable[[], Sequence[Procedure]] = tuple
+    """Those that 0.2.0 hid less of, as it had them. They may show passwords, and are only for digests."""
 
     @property
     def workflows(self) -> tuple[Workflow, ...]:

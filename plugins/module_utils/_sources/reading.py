@@ -11,6 +11,7 @@ from .._base.secrets import Secrets
 from .._model.extraction import Extraction, SourceRole
 from .source import Readings, Source
 from .tree.extract import extract
+from .undeclared import concealed_role, learn_filled
 
 if TYPE_CHECKING:
     from .folder.download import Download
@@ -23,9 +24,13 @@ def read(
     """``workflows`` has the keys of each one's lists. The hidden values that are met join ``secrets``."""
     download = open_folder(source, secrets)
     if download is None:
-        return extract(source, workflows, secrets=secrets, placeholders=placeholders)
+        written = extract(source, workflows, secrets=secrets, placeholders=placeholders)
+        roles = tuple(concealed_role(role, secrets) for role in written.roles)
+        hides_more = roles != written.roles
+        return replace(written, roles=roles, as_released=(lambda: written) if hides_more else None)
     if not source.has_templates:
-        return download.alone(workflows, source)
+        alone = download.alone(workflows, source)
+        return replace(alone, as_released=lambda: _released(download).alone(workflows, source))
     return download.with_playbooks(_beside(download, source, workflows, placeholders), workflows)
 
 
@@ -37,11 +42,25 @@ def _beside(
     def differences_of(other: Source) -> list[Difference]:
         aside = replace(other, readings=Readings())
         roles = extract(aside, workflows, secrets=download.secrets, placeholders=True).roles
-        return completed(roles, download, other, placeholders=True)[1]
+        return _filled(roles, download, other, placeholders=True)[1]
+
+    def as_released() -> Extraction:
+        former = _released(download)
+        roles = _filled(extraction.roles, former, source, placeholders=True)[0]
+        return former.with_playbooks(replace(extraction, roles=roles), workflows)
 
     extraction = extract(source, workflows, secrets=download.secrets, placeholders=True)
-    roles, differences = completed(extraction.roles, download, source, placeholders=placeholders)
-    return replace(extraction, roles=roles, differences=judged(differences, source, differences_of))
+    if source.readings and source.readings.session:
+        download.learn_hidden(source.readings.session)
+    roles, found = completed(extraction.roles, download, source, placeholders=placeholders)
+    differences = judged(found, source, differences_of)
+    return replace(extraction, roles=roles, differences=differences, as_released=as_released)
+
+
+def _released(download: Download) -> Download:
+    from .folder.released import ReleasedDownload
+
+    return ReleasedDownload(download.folder, download.secrets)
 
 
 def open_folder(source: Source, secrets: Secrets) -> Download | None:
@@ -66,7 +85,16 @@ def open_folder(source: Source, secrets: Secrets) -> Download | None:
 def completed(
     roles: Sequence[SourceRole], download: Download, source: Source, *, placeholders: bool
 ) -> tuple[tuple[SourceRole, ...], list[Difference]]:
-    """The templates' roles, with the folder's values, and where they still differ from it."""
+    """The templates' roles, filled from the folder and concealed, and where they still differ from it."""
+    filled, differences = _filled(roles, download, source, placeholders=placeholders)
+    for pair in zip(roles, filled, strict=True):
+        learn_filled(download.concealer, *pair)
+    return tuple(concealed_role(role, download.secrets, download.concealer) for role in filled), differences
+
+
+def _filled(
+    roles: Sequence[SourceRole], download: Download, source: Source, *, placeholders: bool
+) -> tuple[tuple[SourceRole, ...], list[Difference]]:
     from .folder.values import with_values
 
     unknown = [name for name in download.role_names() if name not in [role.name for role in roles]]

@@ -30,7 +30,10 @@ def run(args: argparse.Namespace) -> int:
         site = Site(source, secrets=secrets)
 
         def complete(roles: Sequence[SourceRole]) -> Sequence[SourceRole]:
-            return completed(roles, download, source, placeholders=False)[0] if download else roles
+            if not download:
+                return roles
+            download.learn_hidden(site.session)
+            return completed(roles, download, source, placeholders=False)[0]
 
         result = {name: _template(site, name, complete) for name in args.services} or _roles(
             complete([read_role(site, role, TASK_KEYS) for role in chosen_roles(site)])

@@ -16,6 +16,8 @@ from ansible.plugins.action import ActionBase
 
 PROJECT = Path(__file__).resolve().parents[3]
 TRACES = Path(os.environ["TRACE_FOLDER"])
+FAILING = os.environ.get("TRACE_FAILING")
+"""How the names of the tasks that are to fail begin."""
 VARIABLES = {"set_fact", "include_vars"}
 JOURNAL = {"run_control", "host_journal"}
 BOOKKEEPING = {*VARIABLES, *JOURNAL, "add_host", "set_stats", "fail", "assert", "debug"}
@@ -63,7 +65,14 @@ class Recorder(ActionBase):
         task.failed_when, task.until, task.retries, task.async_val = [], [], None, 0
         if module == "stat" and task.delegate_to == "localhost":
             yes = Path(self._loader.get_basedir(), task.args["path"]).exists()
-        return self.real.run(task_vars=task_vars) if self.real else answers.result(yes)
+        if self.real:
+            return self.real.run(task_vars=task_vars)
+        if not FAILING or is_upsteps(task):
+            return answers.result(yes)
+        # As a command does, it repeats what it was given.
+        echo = json.dumps(task.args, default=str)
+        failure = {"failed": True, "rc": 1, "stderr": echo} if task.name.startswith(FAILING) else {}
+        return {**answers.result(yes), "cmd": echo, **failure}
 
     def _given_to_role(self):
         include = self._task._parent

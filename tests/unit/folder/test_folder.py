@@ -11,7 +11,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler
 from ansible_collections.upstep.openstack.plugins.module_utils._emit.playbook import workflow_files
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.digest import plan_digest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
-from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.secrets import Concealer
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.concealer import Concealer
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
 from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import About, plan_page

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..._base.digest import digest_of
 from ..._base.secrets import map_strings
-from ..model import Placed, Procedure, Step
+from ..model import Placed, Plan, Procedure, Step
 
 
 def _unordered(value: Any) -> Any:
@@ -53,6 +53,23 @@ def former_digests(procedure: Procedure) -> list[str]:
     unprepared = {name: "" if name == "stack_update_type" else value for name, value in variables.items()}
     spellings = product((steps, short), (variables, unprepared))
     return sorted({digest_of([tasks, _unordered(given)]) for tasks, given in spellings})
+
+
+def released_digests(plan: Plan, procedure: Procedure, *, published: bool) -> tuple[list[str], list[str]]:
+    """Earlier releases' digests: those of this very plan, and those that say only that its tasks match.
+
+    They hid less, so whoever has the rest of the tasks could test guesses at a password. In files that are
+    ``published`` there are only those that also cover a folder's data, which such a reader lacks.
+    """
+    has_folder = bool(procedure.role.deployment.config_dir)
+    twins = [
+        twin
+        for twin in (plan.as_released() if has_folder or not published else ())
+        if (twin.workflow, twin.role.name) == (procedure.workflow, procedure.role.name)
+    ]
+    return list(map(procedure_digest, twins)), former_digests(
+        twins[0] if twins and not has_folder else procedure
+    )
 
 
 def plan_digest(procedures: Iterable[Procedure]) -> str:

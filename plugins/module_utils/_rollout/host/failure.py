@@ -51,13 +51,14 @@ def _details(result: Mapping[str, Any]) -> dict[str, Any]:
         item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")
     ]
     source = failed[0] if failed else result
+    command, status = source.get("cmd") or "", source.get("rc")
+    words = list(map(str, command)) if isinstance(command, list) else []
+    command = shlex.join(words) or str(command)
 
     def joined(separator: str, *keys: str) -> str:
         parts = (str(source.get(key) or "").strip() for key in keys)
-        return without_passwords(separator.join(filter(None, parts)))
+        return without_passwords(separator.join(filter(None, parts)), command, *words)
 
-    command, status = source.get("cmd") or "", source.get("rc")
-    command = shlex.join(map(str, command)) if isinstance(command, list) else str(command)
     return {
         "message": joined(" ", "msg", "stderr")[:_MESSAGE_LENGTH],
         "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],

@@ -26,6 +26,8 @@ def journal_digest(role: RoleEntry, converge_file: str) -> str:
 def compare(stored: str, current: str, role: RoleEntry) -> str:
     """SAME_TASKS is enough to resume, so that one can mend the converge tasks and go on."""
     (plan, _, converge), (our_plan, _, our_converge) = stored.partition("+"), current.partition("+")
+    if plan in role.get("equal_digests", ()):
+        plan = our_plan
     if plan != our_plan and plan not in role["former_digests"]:
         return OTHER
     unknown_data = plan != our_plan and role["has_site_data"]

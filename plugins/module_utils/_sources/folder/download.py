@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -12,17 +14,20 @@ from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.secrets import Secrets
+from ..._hot.session import Session
 from ..._hot.values import suggestion
 from ..._model.deployment import Deployment, FolderWork
 from ..._model.extraction import Extraction, SourceRole, SourceTask
 from ..._model.script import UNDERCLOUD, Script, Slot
+from ..concealer import Concealer
 from ..source import Source
+from ..undeclared import learn_parameters
 from .files import DOWNLOAD_AGAIN, SERVICE_NAMES, Folder
 from .includes import located
 from .scripts import PLAYBOOKS, ScriptReader, list_file
-from .secrets import Concealer
 
 _GLOBAL_VARS = "global_vars.yaml"
+_VARIABLES = (_GLOBAL_VARS, "group_vars/", "host_vars/")
 _WRITTEN_BY_A_RUN = "group_vars/overcloud.json"
 _EXTERNAL_DEPLOY = "external_deploy_steps_tasks.yaml"
 _ALWAYS_WRITTEN = ("update_tasks", "upgrade_tasks")
@@ -30,26 +35,47 @@ _FILES_WITH_IMAGES = ("docker_config.yaml", "puppet_config.yaml")
 _IMAGE = re.compile(r"""^[ -]+(?:config_)?image: +["']?(\w[\w.:@-]*/[\w./:@-]+)["']?\s*$""", re.MULTILINE)
 _SERIAL = re.compile(r"(?:.*default\()?\s*['\"]?(\d+%?)")
 _TASK_FILE = re.compile(r".*_(?:tasks|playbook)(?:_step\d+)?\.yaml")
+_ONE_STEP = re.compile(r"_step\d+\.yaml$")
 
 
 class Download:
     def __init__(self, path: str, secrets: Secrets) -> None:
-        self.folder, self.secrets = Folder(path), secrets
-        self._concealer = Concealer(secrets)
-        self._secret_variables = frozenset(
-            str(name) for name, value in self._variables() if self._concealer.learn({name: value})
-        )
-        for name in self._data_files:
-            if name.count("/") == 1 and name.endswith(".yaml"):
-                self._concealer.learn(self.folder.variables(name))
-        # Before any task is read, so that it does not depend on the workflow.
+        self.folder = folder = Folder(path)
+        self.secrets = secrets
+        self.concealer = Concealer(secrets)
+        self._secret_variables = self._learn_variables()
+        for name in self._role_data:
+            self.concealer.learn(self.folder.variables(name))
+        # All of them, so that what is hidden does not depend on the workflow.
+        for name in (*folder.names("*.yaml"), *folder.names("*/*_tasks.yaml")):
+            if _TASK_FILE.fullmatch(name) and not _ONE_STEP.search(name):
+                with suppress(UpstepError):
+                    self.concealer.learn_words(folder.data(name))
+                    self.concealer.learn(folder.data(name))
         self.digest = self._digest()
 
+    def _learn_variables(self) -> frozenset[str]:
+        return frozenset(
+            str(name) for name, value in self._variables() if self.concealer.learn({name: value})
+        )
+
+    def learn_hidden(self, session: Session) -> None:
+        """What the templates beside the folder hide is hidden in the folder too."""
+        learn_parameters(self.concealer, session)
+        self._secret_variables = self._learn_variables()
+
     def _digest(self) -> str:
-        digest = hashlib.sha256()
+        # It must differ from 0.2.0's, which is all that keeps guesses at a password from that plan's digest.
+        digest = hashlib.sha256(b"masked data")
         for name in self._data_files:
-            digest.update(f"{name}\0{self._concealer.masked(self.folder.text(name).content)}\0".encode())
+            is_parsed = name in self._role_data or name.startswith(_VARIABLES)
+            content = (is_parsed and self.folder.variables(name)) or self.folder.text(name).content
+            digest.update(json.dumps([name, self.concealer.masked(content)], default=str).encode())
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def _role_data(self) -> list[str]:
+        return [name for name in self._data_files if name.count("/") == 1 and name.endswith(".yaml")]
 
     def _variables(self) -> Iterator[tuple[Any, Any]]:
         for name in [
@@ -73,8 +99,8 @@ class Download:
         ]
 
     def _hidden(self, value: Any) -> Any:
-        self._concealer.learn(list(value) if isinstance(value, tuple) else value)
-        return self._concealer.hidden(value)
+        self.concealer.learn(value)
+        return self.concealer.hidden(value)
 
     def role_names(self, wanted: Sequence[str] = ()) -> list[str]:
         for name in set(wanted) - set(self.folder.roles):

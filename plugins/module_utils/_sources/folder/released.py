@@ -1,21 +1,30 @@
-"""A folder has real passwords and no word of which values they are, so they are told by name and by look."""
+"""What 0.2.0 hid in a folder. It decides the digests in that release's journals, so it must never change."""
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
-from ..._base.passwords import PASTED
 from ..._base.secrets import MARKER, MASK, Secrets
 from ..._model.extraction import Located
+from ..concealer import random_words
+from .download import Download
+from .files import Folder
 
+_PASTED = re.compile(
+    r"""://[^\s/:@]*:(?P<url>[^\s/@{]+)@
+    | (?:pass(?:word|wd)|secret|token)["']?(?:=|:\ +|(?<=--password)\ +)["']?
+      (?P<named>[^\s"'{$/\\;,)][^\s"'\\;,)]{5,})
+    | \bmysql\w*\ [^\n]*?\ -p["']?(?P<mysql>[^\s"'{$]+)
+    | (?P<pem>-----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^-]*-----END\ [A-Z ]*-----)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _SECRET_NAME = re.compile(
     r"(?:pass(?:word|wd|phrase)?|secret|token|credentials?|cookie|keyring|keys?|psk|salt|hash_suffix)\d*$",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"(?<![\w/.+-])[A-Za-z0-9+][A-Za-z0-9+/]{19,}={0,2}(?![\w/.+-])")
 _SETTING = re.compile(r"[a-z]+|[A-Za-z][A-Za-z0-9]*(?:(?:[_.-]|::)[a-z][a-z0-9]*)+")
 _SHORTEST = 6
 """A shorter value is hidden where its name is, and not looked for in other text."""
@@ -33,30 +42,23 @@ def _is_named_secret(name: str, value: Any) -> bool:
     return not (name.lower().endswith(("key", "keys")) and _SETTING.fullmatch(value))
 
 
-def _looks_random(word: str) -> bool:
-    """In a random word the case changes at every other letter; in a CamelCase one, at every third."""
-    changes = sum(a.isupper() != b.isupper() or a.isdigit() != b.isdigit() for a, b in pairwise(word))
-    mixed = word not in (word.lower(), word.upper())
-    return mixed and changes >= 0.4 * len(word) and word.count("/") <= len(word) // 12
-
-
-def named_secrets(data: Any, name: str = "") -> Iterator[tuple[str, str]]:
+def _named_secrets(data: Any, name: str = "") -> Iterator[tuple[str, str]]:
     """The values that their keys call secret, each with that key."""
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from named_secrets(value, str(key))
+            yield from _named_secrets(value, str(key))
     elif isinstance(data, list):
         for item in data:
-            yield from named_secrets(item, name)
+            yield from _named_secrets(item, name)
     elif _is_named_secret(name, data):
         yield name, data
     elif isinstance(data, str):
-        for found in PASTED.finditer(data):
+        for found in _PASTED.finditer(data):
             if _may_be_secret(pasted := found[str(found.lastgroup)]):
                 yield name, pasted
 
 
-class Concealer:
+class _Concealer:
     def __init__(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._names: dict[str, str] = {}
@@ -64,7 +66,7 @@ class Concealer:
 
     def learn(self, data: Any) -> bool:
         """Whether ``data`` holds a secret."""
-        found = list(named_secrets(data))
+        found = list(_named_secrets(data))
         for name, value in found:
             self._names.setdefault(value, name.rpartition("::")[2] or "value")
         return bool(found)
@@ -96,8 +98,8 @@ class Concealer:
         return self._hidden_in(value)
 
     def _hidden_in(self, text: str) -> str:
-        random = [word for word in _WORD.findall(text) if _looks_random(word)]
-        pasted = [value for _, value in named_secrets(text)]
+        random = [found[0] for found in random_words(text)]
+        pasted = [value for _, value in _named_secrets(text)]
         for value in sorted(
             {*self._known_in(text), *random, *pasted}, key=lambda value: (-len(value), value)
         ):
@@ -108,3 +110,23 @@ class Concealer:
             pieces[::2] = [re.sub(edge.format(re.escape(value)), marker, piece) for piece in pieces[::2]]
             text = "".join(pieces)
         return text
+
+
+class ReleasedDownload(Download):
+    """Only for digests: what it reads may show passwords."""
+
+    def __init__(self, folder: Folder, secrets: Secrets) -> None:
+        self.folder, self.secrets, self._secret_variables = folder, secrets, frozenset()
+        self._released = _Concealer(self.secrets)
+        for key, value in self._variables():
+            self._released.learn({key: value})
+        for name in self._role_data:
+            self._released.learn(folder.variables(name))
+        digest = hashlib.sha256()
+        for name in self._data_files:
+            digest.update(f"{name}\0{self._released.masked(folder.text(name).content)}\0".encode())
+        self.digest = digest.hexdigest()[:16]
+
+    def _hidden(self, value: Any) -> Any:
+        self._released.learn(list(value) if isinstance(value, tuple) else value)
+        return self._released.hidden(value)
