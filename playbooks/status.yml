@@ -15,6 +15,7 @@
         name: upstep.openstack.journal
       vars:
         journal_workflow: "{{ __upstep_scope.workflow }}"
+        journal_id: "{{ __upstep_scope.id }}"
 
 - name: Settle the report
   hosts: localhost:all

@@ -14,8 +14,10 @@ from ..module_utils._model import settings as table
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.analysis.digest import plan_digest
 from ..module_utils._rollout import report, status
+from ..module_utils._rollout.preflight import agreement
 from ..module_utils._rollout.preflight.approval import approve
 from ..module_utils._rollout.preflight.exclusion import excluded_hosts
+from ..module_utils._rollout.preflight.matching import matching
 from ..module_utils._rollout.preflight.start import settings_for
 from ..module_utils._rollout.variables import plain
 from ..plugin_utils._ansible.action import OperationAction
@@ -31,11 +33,12 @@ class ActionModule(OperationAction):
         from ..module_utils._views.text import plan_text
         from ..plugin_utils._planning import compile_variables, rollouts_of
 
-        workflows = self.variables.read(table.WORKFLOW) or list(WORKFLOWS)
-        compilation = compile_variables(self.variables, workflows, placeholders=True)
+        variables = agreement.before_the_plan(self.variables, self.controller)
+        workflows = variables.read(table.WORKFLOW) or list(WORKFLOWS)
+        compilation = compile_variables(variables, workflows, placeholders=True)
         plan = compilation.plan
         Display().display(
-            plan_text(plan, compilation.findings, batches=rollouts_of(plan, self.variables, self.controller))
+            plan_text(plan, compilation.findings, batches=rollouts_of(plan, variables, self.controller))
         )
         return {"digests": {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows}}
 
@@ -46,6 +49,11 @@ class ActionModule(OperationAction):
         folder = Path(plain(rendered) or run.folder / workflow)
         validating = variables.flag("__upstep_validate")
         try:
+            external = folder.name.startswith("external_")
+            variables = agreement.before_the_plan(variables, self.controller, external=external)
+            if not rendered and (validating or variables.flag("__upstep_only_prefetch")):
+                workflow = agreement.one_workflow(variables, workflow, among=WORKFLOWS)
+                folder = run.folder / workflow
             findings, notes = (
                 ([], [])
                 if rendered
@@ -83,16 +91,23 @@ class ActionModule(OperationAction):
         """What the playbooks that have no plan must know: whom to leave alone, and which run was the last."""
         from ..plugin_utils._planning import blacklist
 
+        variables = agreement.without_plan(self.variables, self.controller, {}).variables
         try:
-            names = blacklist(self.variables)
+            names = blacklist(variables)
         except UpstepError as error:
             # The hosts' state must be readable when the templates are not.
             Display().warning(f"DeploymentServerBlacklist is unknown. {mask(str(error))}")
             names = ()
-        last = status.last_report(report.report_path(self.variables)).get("workflow", "upgrade")
+        path = report.report_path(variables)
+        last = status.last_report(path).get("workflow", "upgrade")
+        selected = plain(variables.values["ansible_play_hosts_all"])
+        chosen = set(matching(pattern, variables) if (pattern := variables.given(table.HOSTS)) else selected)
         return {
-            "excluded": excluded_hosts(names, self.variables.values["groups"]),
-            "workflow": next(iter(self.variables.read(table.WORKFLOW)), last),
+            "excluded": excluded_hosts(names, variables.values["groups"]),
+            "unchosen": [host for host in selected if host not in chosen],
+            "workflow": agreement.one_workflow(variables, last, among=table.WORKFLOW.type.choices),
+            "id": variables.read(table.ID),
+            "report": path,
         }
 
     def operation_status(self) -> dict[str, Any]:
@@ -102,9 +117,10 @@ class ActionModule(OperationAction):
         if not asked:
             raise UpstepError("No host matches.", fix="Check the inventory, --limit and upstep_hosts.")
         scope = plain(hostvars[asked[0]]["__upstep_scope"])
+        asked = [name for name in asked if name not in scope["unchosen"]]
         found = {name: plain(hostvars[name].get("upstep_journal")) or None for name in asked}
         found |= {name: status.entry_of_excluded(name) for name in scope["excluded"] if name in found}
-        path = report.report_path(self.variables)
+        path = scope["report"]
         settled = status.settled_report(scope["workflow"], found, status.last_report(path))
         if not values["ansible_check_mode"]:
             report.save_report(settled, path)

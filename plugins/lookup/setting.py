@@ -53,8 +53,10 @@ class LookupModule(LookupBase):
         own = own.of_host(host) if host else own
         wanted = [TABLE[name] for name in terms]
         try:
-            in_run = any(setting.by_role for setting in wanted) and controller.has_run()
-            role = controller.current_run().settings.hosts.get(own.host) if in_run else None
+            role = None
+            if any(setting.by_role or setting.scope != "host" for setting in wanted) and controller.has_run():
+                run = controller.current_run().settings
+                own, role = own.agreeing(run.agreed), run.hosts.get(own.host)
             return [own.read(setting, role=role) for setting in wanted]
         except UpstepError as error:
             raise AnsibleError(mask(str(error))) from None

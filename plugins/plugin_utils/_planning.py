@@ -94,6 +94,7 @@ def open_manifest(folder: Path) -> Manifest:
         raise UpstepError(
             f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again."
         )
+    manifest.setdefault("site_roles", [member["name"] for member in (*manifest["fleet"], *manifest["roles"])])
     return manifest
 
 

@@ -123,10 +123,10 @@ def test_a_survey_keeps_awxs_rules(name):
 
 
 def test_upstep_reads_every_variable_that_the_project_sets():
-    from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.spelling import misspelt
+    from ansible_collections.upstep.openstack.plugins.module_utils._model.settings import TABLE
 
     asked = {variable for template in SURVEYED.values() for variable in questions(template)}
-    assert list(misspelt(asked | set(SETTINGS), ())) == []
+    assert asked | set(SETTINGS) <= set(TABLE)
     assert all(name.startswith("upstep_") for name in asked | set(SETTINGS))
     # Even a blank answer would hide the setting.
     assert not asked & set(SETTINGS)

@@ -5,9 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
-from ansible_collections.upstep.openstack.plugins.module_utils._compile.request import ARGUMENT_SPEC
 from ansible_collections.upstep.openstack.plugins.module_utils._emit.plays import collection_playbooks
-from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.spelling import misspelt
 from support.cli import refusal, upstep_json
 from support.fleet import service, traced
 
@@ -217,26 +215,6 @@ def test_drivers_rejoin_in_the_reverse_order_and_an_unknown_one_is_refused(rehea
         "two-rejoin",
         "one-rejoin",
     ]
-
-
-def test_a_misspelt_variable_is_named_with_the_nearest(rehearsal):
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    (warning,) = rehearsal.run(upstep_windwo=3, upstep_secret_Key="x", upstep_nova_pin="auto").report[
-        "warnings"
-    ]
-    assert (
-        warning == "h1: Upstep has no variable upstep_windwo, and ignores it. The nearest is upstep_window."
-    )
-
-
-def test_every_documented_variable_is_known():
-    documented = {
-        name
-        for page in ("reference", "nova", "drivers")
-        for name in re.findall(r"`(upstep_\w+)`", (ROOT / f"docs/{page}.md").read_text())
-    }
-    options = {f"upstep_{name}" for name in ARGUMENT_SPEC if name != "workflows"}
-    assert len(documented) > 60 and list(misspelt(documented | options, ())) == []
 
 
 def test_the_collections_plays_are_those_of_a_rendered_playbook():

@@ -145,6 +145,9 @@ class _Playbook:
     def command(self, open_parameters):
         return ["ansible-playbook"]
 
+    def foresee(self, variables, hosts, groups, folder):
+        return {host: variables.of_host(host) for host in hosts}
+
     def has(self, kind, name):
         return kind == "module" or self.role_folder(name) is not None
 

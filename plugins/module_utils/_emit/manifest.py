@@ -16,6 +16,7 @@ from .._plan.analysis.downloads import Download, downloads
 from .._plan.analysis.effects import effects, is_delegated, loop_of
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
 from .._plan.order.stages import after_converge
+from .._plan.roles import EXTERNAL_ROLE
 from .._plan.syntax.arguments import is_false
 from .._plan.syntax.catalogue import FILE_MODULES, ROLE_MODULES
 from .._plan.syntax.jinja import as_template, mentions
@@ -75,6 +76,9 @@ def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> s
             }
             for step in steps_in_order(plan, workflow)
         ],
+        "site_roles": list(
+            dict.fromkeys([*first.role.deployment.roles, *(role.name for role in plan.roles), EXTERNAL_ROLE])
+        ),
         "fleet": [_member(role) for role in plan.roles],
         "roles": [_role(plan, writer) for writer in writers],
         "config_dir": first.role.deployment.config_dir,

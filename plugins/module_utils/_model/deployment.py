@@ -27,6 +27,8 @@ class Deployment:
     """The deploy command's options that change no task, without their values."""
     excluded_hosts: tuple[str, ...] = ()
     """DeploymentServerBlacklist."""
+    roles: tuple[str, ...] = ()
+    """Every role of the site, read or not."""
     images: Mapping[str, Any] = field(default_factory=dict)
     """What the site's environments say of container images, by parameter."""
     folder_work: Mapping[str, tuple[FolderWork, ...]] = field(default_factory=dict)

@@ -153,6 +153,8 @@ class Manifest(TypedDict):
     open_parameters: list[str]
     """Those given as options that are known not to be hidden."""
     order: list[OrderEntry]
+    site_roles: list[str]
+    """Also those that were not read."""
     fleet: list[MemberEntry]
     roles: list[RoleEntry]
     config_dir: str
@@ -235,6 +237,7 @@ def without_plan(workflow: str, roles: Iterable[str] = ()) -> Manifest:
         "default_id": workflow,
         "open_parameters": [],
         "order": [],
+        "site_roles": [],
         "fleet": [],
         "roles": [cast(RoleEntry, {**role, "name": name}) for name in roles],
         "config_dir": "",

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from .tags import Selection
+from .variables import Variables
 
 
 class Controller(Protocol):
@@ -15,6 +16,14 @@ class Controller(Protocol):
 
     def command(self, open_parameters: Sequence[str]) -> list[str]:
         """The command line, without its secrets and without what is meant for one run only."""
+
+    def foresee(
+        self, variables: Variables, hosts: Sequence[str], groups: Mapping[str, Sequence[str]], folder: str
+    ) -> dict[str, Variables]:
+        """These hosts' variables once the groups are added and the plays run from the folder, if any.
+
+        With them comes localhost, with the settings that it alone was given.
+        """
 
     def has(self, kind: str, name: str) -> bool:
         """Whether Ansible finds the module, role, filter, test or task file."""

@@ -19,6 +19,7 @@ from .._model.workflows import CONVERGE, FINALIZE, WORKFLOWS, Workflow
 from .host.journal import Journal
 from .options import Options
 from .tags import Selection
+from .variables import Agreed
 
 if TYPE_CHECKING:
     from .._model.drivers import Driver
@@ -49,6 +50,7 @@ class Settings:
     phases: list[str]
     limit: list[str]
     """The hosts that the tasks see as ansible_limit."""
+    agreed: Agreed = field(default_factory=dict)
     digest: str = ""
     folder: str = ""
     """Holds the step files and run.json."""

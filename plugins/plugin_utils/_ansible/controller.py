@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,9 @@ from ansible.plugins.loader import add_all_plugin_dirs
 
 from ...module_utils._rollout.state import Run, write_atomically
 from ...module_utils._rollout.tags import Selection
+from ...module_utils._rollout.variables import Variables
 from .command import safe_command
+from .foresight import foresee
 from .installed import is_installed, role_folder
 from .parsing import parse_task_file
 from .plugins import broken_plugins
@@ -27,6 +29,11 @@ class AnsibleController:
 
     def command(self, open_parameters: Sequence[str]) -> list[str]:
         return safe_command(open_parameters)
+
+    def foresee(
+        self, variables: Variables, hosts: Sequence[str], groups: Mapping[str, Sequence[str]], folder: str
+    ) -> dict[str, Variables]:
+        return foresee(variables, hosts, groups, folder, self._task)
 
     def has(self, kind: str, name: str) -> bool:
         return is_installed(kind, name, folders=self._folders)

@@ -6,10 +6,9 @@ them for each host, and in a config-download folder they hold lists of the whole
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 
 from ansible import constants, template
 from ansible.cli import CLI
@@ -36,13 +35,8 @@ def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapp
         paths = [source if "," in source else unfrackpath(source, follow=False) for source in sources]
         inventory = InventoryManager(loader, paths)
         manager = VariableManager(loader, inventory, CLI.version_info(gitinfo=False))
-        # This gives each host the variable `hostvars`.
-        HostVars(inventory, manager, loader)
-        # Ansible warns of TripleO's own `serial`, and quotes the lines around it, which may hold a secret.
-        with redirect_stderr(io.StringIO()):
-            hostvars = {
-                name: {**manager.get_vars(host=host), **overrides} for name, host in inventory.hosts.items()
-            }
+        manager._extra_vars = dict(overrides)
+        hostvars = HostVars(inventory, manager, loader)
         # A limit chooses hosts, and leaves the groups whole.
         inventory.subset(limit)
         chosen = [host.name for host in inventory.get_hosts()]

@@ -62,12 +62,14 @@ def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]
         return lambda plan: None
     # Slow to import, so only on demand. It must come before the checks start Ansible's collection loader,
     # which cannot go on with a package that Python's own loader began.
+    from ...module_utils._rollout.preflight.agreement import before_the_plan
     from .._ansible.controller import AnsibleController
     from .._ansible.inventory import read_inventory
     from .._planning import rollouts_of
 
     def cut(plan: Plan) -> Rollouts:
         variables = read_inventory(args.inventory, limit=args.limit, overrides=overrides)
-        return rollouts_of(plan, variables, AnsibleController(str(Path.cwd())))
+        controller = AnsibleController(str(Path.cwd()))
+        return rollouts_of(plan, before_the_plan(variables, controller), controller)
 
     return cut

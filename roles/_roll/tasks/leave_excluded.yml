@@ -8,5 +8,5 @@
 
 - name: Leave them alone
   ansible.builtin.meta: end_host
-  when: inventory_hostname in __upstep_scope.excluded
+  when: inventory_hostname in __upstep_scope.excluded or inventory_hostname in __upstep_scope.unchosen
   tags: [always]

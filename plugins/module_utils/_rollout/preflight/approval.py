@@ -16,6 +16,7 @@ from .sameness import stale_hosts
 
 
 def approve(run: Run, variables: Variables, controller: Controller) -> None:
+    variables = variables.agreeing(run.settings.agreed)
     hosts, reached = run.hosts(), set(variables.values["ansible_play_batch"])
     # A check with run_once that fails takes the other hosts out of the play too.
     failed_together = any(host.problems for host in hosts)

@@ -122,8 +122,6 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
     """``hosts`` are this run's hosts of one role."""
     name = hosts[0].role
     role, members = run.role(name), run.settings.members[name]
-    if len({host.options.strategy for host in hosts}) > 1:
-        yield UpstepError("Its hosts differ in upstep_strategy.", fix="Set it once for the role.")
     expected = variables.read(table.EXPECTED_HOSTS, role=name)
     if expected and expected != len(members):
         yield UpstepError(

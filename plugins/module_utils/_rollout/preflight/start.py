@@ -16,12 +16,13 @@ from ..controller import Controller
 from ..host.lock import new_holder
 from ..report import report_path
 from ..state import Settings
-from ..variables import Variables, plain
+from ..variables import Variables, key_of, plain
 from ..wording import named
+from .agreement import for_plan
 from .exclusion import excluded_hosts
 from .groups import supplied_groups
 from .matching import hosts_of_run, members_of
-from .supplied import bootstrap_nodes, reads_groups
+from .supplied import bootstrap_nodes
 
 if TYPE_CHECKING:
     from ..._checks.finding import Finding
@@ -47,12 +48,15 @@ def common_settings(
         selection=controller.selection,
         phases=list(workflow.phases),
         limit=list(hosts),
+        agreed=variables.agreed,
     )
 
 
 def settings_for(
     manifest: Manifest, findings: Sequence[Finding], variables: Variables, controller: Controller
 ) -> Settings:
+    (agreement,) = for_plan([manifest], variables, controller)
+    variables = agreement.variables
     groups, members = variables.values["groups"], members_of(manifest, variables)
     excluded, matched = (
         excluded_hosts(manifest["excluded_hosts"], groups),
@@ -85,7 +89,7 @@ def settings_for(
         # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
         selected = set(variables.values["ansible_play_hosts_all"]) - {*excluded, *hosts}
         settings.limit += [host for host in plain(groups["all"]) if host in selected]
-    if variables.flag("__upstep_only_prefetch") or variables.read(table.PREFETCH) == "only":
+    if variables.flag("__upstep_only_prefetch") or key_of(table.PREFETCH) in variables.agreed:
         settings.only_prefetch, settings.report = (
             True,
             settings.report.removesuffix(".json") + "-prefetch.json",
@@ -106,10 +110,8 @@ def settings_for(
         bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
         excluded=excluded,
         passed_over={host: role for host, role in matched.items() if host in excluded},
-        groups=supplied_groups(manifest["fleet"], members, groups, excluded)
-        if reads_groups(manifest)
-        else {},
-        warnings=[*manifest["notes"], *_warnings(manifest, members, found)],
+        groups=supplied_groups(manifest["fleet"], members, groups, excluded),
+        warnings=[*manifest["notes"], *agreement.warnings, *_warnings(manifest, members, found)],
     )
     return _for_validation(settings) if validating else settings
 

@@ -28,10 +28,6 @@ def _may_read(manifest: Manifest, *words: str) -> bool:
     )
 
 
-def reads_groups(manifest: Manifest) -> bool:
-    return bool(manifest["config_dir"]) or _may_read(manifest, "groups", "group_names")
-
-
 def bootstrap_nodes(
     manifest: Manifest, members: Mapping[str, list[str]], hostvars: Mapping[str, Any]
 ) -> list[str]:

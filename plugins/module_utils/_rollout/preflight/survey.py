@@ -21,8 +21,8 @@ from ..options import HOOKS, Options, read_options
 from ..state import READY, ROLLING, Host, Run, write_atomically
 from ..variables import Variables
 from . import refusals
+from .agreement import check_host
 from .sameness import OTHER, SAME, compare, journal_digest
-from .spelling import misspelt
 from .supplied import supplied_variables
 
 
@@ -31,10 +31,12 @@ def survey(
 ) -> dict[str, Any]:
     """Problems are kept on the host, so that all hosts' can be told at once."""
     role, settings = run.role(host.role), run.settings
+    variables = variables.agreeing(settings.agreed)
     given = supplied_variables(run, host, variables)
     host.carried = role["carried"] + [name for name in role["foreign"] if name not in variables.values]
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
     try:
+        check_host(variables, host.role)
         host.options = checked(read_options(variables, role, settings.workflow))
         if settings.validating:
             # No host goes down, so all go at once, and no hook takes one out of service.
@@ -52,7 +54,6 @@ def survey(
             plan_prefetch(run, host, variables.with_values(given))
     except UpstepError as error:
         host.problems.append(str(error))
-    host.warnings += misspelt(variables.values, host.drivers)
     host.surveyed = True
     this_run = {
         "workflow": settings.workflow,

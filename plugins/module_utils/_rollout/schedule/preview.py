@@ -12,6 +12,7 @@ from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.stages import first_steps
 from ..options import read_options
+from ..preflight.agreement import Agreement, for_plan
 from ..preflight.exclusion import excluded_hosts
 from ..preflight.groups import lacking_groups, supplied_groups
 from ..preflight.matching import hosts_of_run, members_of
@@ -26,8 +27,8 @@ from .rules import notes, quorum_refusals, rules_of
 def rollouts(manifests: Sequence[Manifest], variables: Variables, controller: Controller) -> Rollouts:
     found = {
         (manifest["workflow"], role): rollout
-        for manifest in manifests
-        for role, rollout in _of_roles(manifest, variables, controller)
+        for manifest, agreement in zip(manifests, for_plan(manifests, variables, controller), strict=True)
+        for role, rollout in _of_roles(manifest, agreement, controller)
     }
     # With no host at all, as when the playbook has no inventory, the whole plan is what one wants to see.
     return {
@@ -36,8 +37,9 @@ def rollouts(manifests: Sequence[Manifest], variables: Variables, controller: Co
 
 
 def _of_roles(
-    manifest: Manifest, variables: Variables, controller: Controller
+    manifest: Manifest, agreement: Agreement, controller: Controller
 ) -> Iterator[tuple[str, Rollout]]:
+    variables = agreement.variables
     groups, members = variables.values["groups"], members_of(manifest, variables)
     matched, excluded = (
         hosts_of_run(manifest, members, variables),
@@ -46,13 +48,13 @@ def _of_roles(
     roles, hosts = {role["name"]: role for role in manifest["roles"]}, []
     for name, role in ((name, roles[role]) for name, role in matched.items() if name not in excluded):
         host = Host(
-            name, role["name"], options=read_options(variables.of_host(name), role, manifest["workflow"])
+            name, role["name"], options=read_options(agreement.hosts[name], role, manifest["workflow"])
         )
         host.pending = first_steps(manifest, host)
         hosts.append(host)
     known = {**supplied_groups(manifest["fleet"], members, groups, ()), **groups}
     for role_name, (first, *_) in by_role(hosts).items():
-        own = variables.of_host(first.name)
+        own = agreement.hosts[first.name]
         for error in lacking_groups(
             roles[role_name]["needs"], known, own, own.read(settings.PROVIDED), Selection()
         ):
@@ -66,7 +68,7 @@ def _of_roles(
         strategies = {host.name: host.options.strategy for host in hosts if host.role == role_name}
         rollout = _rollout(order, strategies, role["strategy"])
         if strategies and WORKFLOWS[manifest["workflow"]].post_list:
-            own, rolls = variables.of_host(next(iter(strategies))), rollout["strategy"] == ROLLING
+            own, rolls = agreement.hosts[next(iter(strategies))], rollout["strategy"] == ROLLING
             rollout["drivers"] = [driver.name for driver in drivers_for(role, own, controller, rolls=rolls)]
         if left_out := [name for name in excluded if matched.get(name) == role_name]:
             rollout["excluded"] = left_out

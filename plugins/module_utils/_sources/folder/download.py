@@ -139,7 +139,7 @@ class Download:
     def alone(self, workflows: Mapping[str, Sequence[str]], source: Source) -> Extraction:
         keys = [key for lists in workflows.values() for key in lists]
         read = tuple(self.role(name, keys) for name in self.role_names(source.roles))
-        deployment = Deployment(ignored_options=source.ignored_options)
+        deployment = Deployment(ignored_options=source.ignored_options, roles=tuple(self.folder.roles))
         return self.with_playbooks(Extraction(read, self.secrets, deployment=deployment), workflows)
 
     def with_playbooks(self, extraction: Extraction, workflows: Mapping[str, Sequence[str]]) -> Extraction:

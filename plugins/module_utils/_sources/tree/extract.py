@@ -48,6 +48,7 @@ def extract(
     deployment = Deployment(
         environments=site.environment_files,
         ignored_options=source.ignored_options,
+        roles=tuple(site.trees.roles),
         excluded_hosts=wrapper.excluded_hosts(),
         images=site.images.settings(),
         folder_work=folder_work(site, workflows),
