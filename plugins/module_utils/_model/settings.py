@@ -22,6 +22,7 @@ from .settings_types import (
     POSITIVE,
     REGEX,
     SIZE,
+    SKIPS,
     SOURCE_PATH,
     SOURCE_PATHS,
     TEXT,
@@ -132,6 +133,11 @@ APPROVED_DIGEST = Setting("approved_digest", TEXT_BY_KEY, {}, "run",
 EXPECTED_HOSTS = Setting("expected_hosts", NUMBER, 0, "role", by_role=True,
     help="Refuse a run that has another number of the role's hosts")
 PROVIDED = Setting("provided", LIST, [], "run", help="Needs that pre-flight is not to check")
+RECONNECT_TIMEOUT = Setting("reconnect_timeout", NUMBER, 60, "run",
+    help="Seconds to wait for a host whose link has dropped")
+SKIP = Setting("skip", SKIPS, [], "run",
+    help="What to leave out, each as `HOST:TASK` or `HOST:STAGE`. As text, one on each line")
+REASON = Setting("reason", TEXT, "", "run", help="Why `upstep_skip` is given")
 
 # A host's turn.
 PREFETCH = Setting("prefetch", flag_or("only"), True, "host", by_role=True,

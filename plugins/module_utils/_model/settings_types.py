@@ -142,6 +142,14 @@ def _items(value: Any, commas: bool = True) -> list[str]:
     return listed(_text(value), commas)
 
 
+def _skips(value: Any) -> list[str]:
+    """A task's name may hold commas."""
+    items = _items(value, commas=False)
+    if not all(re.fullmatch(r"[^\s:]\S*:\s*\S.*", item) for item in items):
+        raise UnfitError("Give HOST:TASK or HOST:STAGE, one on each line.")
+    return items
+
+
 def _map(value: Any) -> dict[str, Any]:
     """YAML or JSON, or a NAME=VALUE on each line."""
     if isinstance(value, str):
@@ -227,6 +235,7 @@ SIZE = Type(_size)
 TIME: Type[float | None] = Type(_time)
 LIST = Type(_items, "list", "str")
 LINES = Type(lambda value: _items(value, commas=False), "list", "str")
+SKIPS = Type(_skips, "list", "str")
 MAP = Type(_map, "dict")
 TEXT_BY_KEY = Type(lambda value: {key: _text(item) for key, item in _by_key(value).items()})
 PATTERN = Type(lambda value: ",".join(_items(value)))
