@@ -13,16 +13,23 @@ from ..plugin_utils._ansible.controller import current_run, has_run
 
 _ARGUMENTS = {
     "driver": {"type": "str", "required": True},
-    "name": {"type": "str", "required": True},
+    "name": {"type": "str"},
+    "changes": {"type": "dict"},
     "state": {"type": "str", "default": "present", "choices": ["present", "absent", "query"]},
 }
 
 
 class ActionModule(OperationAction):
     def operation_and_arguments(self) -> tuple[str, Mapping[str, Any]]:
-        return "keep", plain(self.validate_argument_spec(_ARGUMENTS)[1])
+        either = [("name", "changes")]
+        _, arguments = self.validate_argument_spec(
+            _ARGUMENTS, mutually_exclusive=either, required_one_of=either
+        )
+        return "keep", plain(arguments)
 
-    def operation_keep(self, driver: str, name: str, state: str) -> dict[str, Any]:
+    def operation_keep(
+        self, driver: str, state: str, name: str = "", changes: dict[str, str] | None = None
+    ) -> dict[str, Any]:
         if not has_run() or self.is_delegated:
             raise UpstepError(
                 "driver_change keeps the journal of the host in its turn.",
@@ -30,13 +37,15 @@ class ActionModule(OperationAction):
             )
         run = current_run()
         host = run.host(self.variables.host)
-        before = name in host.journal.changes.get(driver, {})
-        after = {"present": True, "absent": False, "query": before}[state]
+        changes = {name: name} if changes is None else changes
+        before = dict(host.journal.changes.get(driver, {}))
+        for key, words in changes.items():
+            if state == "present":
+                host.journal.note_change(driver, key, words)
+            elif state == "absent" and key in before:
+                host.journal.forget_change(driver, key)
+        after = host.journal.changes.get(driver, {})
         if after != before:
-            if after:
-                host.journal.note_change(driver, name, name)
-            else:
-                host.journal.forget_change(driver, name)
             Checkpoint(run, host, self.variables, self.execute).save()
             run.save(host)
-        return {"changed": after != before, "recorded": after}
+        return {"changed": after != before, "recorded": bool(changes) and changes.keys() <= after.keys()}

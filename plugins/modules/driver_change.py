@@ -14,9 +14,12 @@ options:
     type: str
     required: true
   name:
-    description: The change, in words for the operator.
+    description: The change, in words for the operator. Give this or O(changes).
     type: str
-    required: true
+  changes:
+    description: Several changes at once. Each key is the driver's own, and its value is for the operator.
+    type: dict
+    version_added: 0.3.0
   state:
     description: Whether to record the change, to forget it, or only to ask.
     type: str

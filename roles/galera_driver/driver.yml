@@ -1,6 +1,4 @@
 ---
 services: [mysql, mariadb, galera]
 order: 30
-variables:
-  - upstep_galera_exec
 guards: []

@@ -4,6 +4,4 @@ services: [pacemaker]
 order: 50
 # The unit that runs while a host is in the cluster.
 in_cluster: {Pacemaker: pacemaker}
-variables:
-  - upstep_pacemaker_exec
 guards: []

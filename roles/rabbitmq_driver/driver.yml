@@ -1,6 +1,4 @@
 ---
 services: [rabbitmq, oslo_messaging_rpc, oslo_messaging_notify]
 order: 20
-variables:
-  - upstep_rabbitmq_exec
 guards: []

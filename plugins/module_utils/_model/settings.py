@@ -21,6 +21,7 @@ from .settings_types import (
     PATTERN,
     POSITIVE,
     REGEX,
+    RELEASE,
     SIZE,
     SKIPS,
     SOURCE_PATH,
@@ -200,7 +201,7 @@ NOVA_CLOUD = Setting("nova_cloud", TEXT, "", "host",
     help="A cloud in `clouds.yaml`. Without one, the `OS_*` variables are read")
 NOVA_PIN = Setting("nova_pin", TEXT, "", "host",
     help="The compute pin, unless a template sets one. By default it is `auto`")
-NOVA_TARGET_RELEASE = Setting("nova_target_release", TEXT, "", "host",
+NOVA_TARGET_RELEASE = Setting("nova_target_release", RELEASE, "", "host",
     help="A release's name, date or major version")
 NOVA_MIGRATE = Setting("nova_migrate", FLAG, False, "host", help="Live-migrate a compute's servers")
 NOVA_MIGRATE_PARALLEL = Setting("nova_migrate_parallel", POSITIVE, 1, "host",

@@ -226,6 +226,8 @@ def flag_or(word: str) -> Type[bool | str]:
 
 
 TEXT = Type(_text)
+RELEASE = Type(lambda value: _text(str(value) if isinstance(value, float) else value))
+"""YAML reads 2023.1 as a number, and no release's date ends in a zero."""
 FLAG = Type(_flag, "bool")
 NUMBER = Type(_number, "int")
 OPTIONAL_NUMBER: Type[int | None] = Type(_number, "int")

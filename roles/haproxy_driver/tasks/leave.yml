@@ -6,10 +6,12 @@
     member: "{{ item }}"
   delegate_to: "{{ item }}"
   loop: "{{ __haproxy_driver.asks }}"
+  register: __haproxy_driver_intended
 
 - name: Write that in the journal first
-  upstep.openstack.host_journal:
-    operation: save
+  upstep.openstack.driver_change:
+    driver: haproxy
+    changes: "{{ __haproxy_driver_intended.results | map(attribute='changes') | combine }}"
 
 - name: Drain them
   upstep.openstack.cluster:

@@ -1,4 +1,9 @@
 ---
+- name: Choose the pin
+  upstep.openstack.nova:
+    operation: choose_pins
+  register: __nova_driver
+
 - name: Drain the compute
   ansible.builtin.include_role:
     name: upstep.openstack.nova_drain
@@ -12,5 +17,5 @@
     name: upstep.openstack.nova_upgrade_levels
   vars:
     nova_upgrade_levels_options:
-      compute: "{{ __nova_driver_pins | last }}"
-  when: __nova_driver_upgrading | bool and nova_host_facts.kinds | length > 0
+      compute: "{{ __nova_driver.pins | last }}"
+  when: __nova_driver.upgrading and nova_host_facts.kinds | length > 0

@@ -1,6 +1,6 @@
 ---
 - name: Prepare for the start of the new nova
-  when: __nova_driver_upgrading | bool and nova_host_facts.kinds | length > 0
+  when: upstep_run.workflow != 'update' and nova_host_facts.kinds | length > 0
   block:
     - name: Check what the steps have installed
       ansible.builtin.include_role:
@@ -16,5 +16,6 @@
         nova_database_record_host: "{{ nova_host_fleet.control }}"
       # The conductor of a cell has no API database.
       when:
-        - __nova_driver_syncs | bool and __nova_driver_is_control | bool
+        - lookup('upstep.openstack.setting', 'upstep_nova_db_sync')
+        - nova_host_facts.kinds != ['compute']
         - nova_host_facts.code.api_database | default(false)

@@ -1,11 +1,16 @@
 ---
+- name: Choose the pin
+  upstep.openstack.nova:
+    operation: choose_pins
+  register: __nova_driver
+
 - name: Check what converge has left
   ansible.builtin.include_role:
     name: upstep.openstack.nova_preflight
     tasks_from: started
   vars:
-    __nova_preflight_wanted: "{{ __nova_driver_pins[-1:] if __nova_driver_pin_is_known | bool else [] }}"
-  when: __nova_driver_upgrading | bool and nova_host_facts.kinds | length > 0
+    __nova_preflight_wanted: "{{ __nova_driver.pins[-1:] if __nova_driver.known else [] }}"
+  when: __nova_driver.upgrading and nova_host_facts.kinds | length > 0
 
 - name: Wait until nova reports this host's services up
   ansible.builtin.include_role:

@@ -56,21 +56,11 @@
       when: __nova_finalize_host.real and __nova_finalize_kind != 'api'
 
     - name: Verify that the pin is gone
+      upstep.openstack.nova:
+        operation: check_unpinned
+        units: "{{ __nova_finalize_restart.units }}"
+        real: "{{ __nova_finalize_host.real }}"
       when: not ansible_check_mode
-      block:
-        - name: Read the restarted services' pins
-          ansible.builtin.import_role:
-            name: upstep.openstack.nova_host
-            tasks_from: pins_read
-          vars:
-            __nova_host_asked: "{{ __nova_finalize_restart.units }}"
-
-        - name: Check the restarted services' pins
-          upstep.openstack.nova_check:
-            check: unpinned
-            facts:
-              printed: "{{ __nova_host_pins_read.stdout_lines }}"
-              real: "{{ __nova_finalize_host.real }}"
 
     - name: Restore the compute service
       ansible.builtin.include_role:

@@ -1,4 +1,4 @@
 ---
-__nova_finalize_become: "{{ upstep_become | default(true) | string | default('true', true) | bool }}"
-__nova_finalize_record: "{{ upstep_state_dir | default('/var/lib/upstep', true) }}/nova-finalize.json"
+__nova_finalize_become: "{{ lookup('upstep.openstack.setting', 'upstep_become') }}"
+__nova_finalize_record: "{{ lookup('upstep.openstack.setting', 'upstep_state_dir') }}/nova-finalize.json"
 __nova_finalize_kind: "{{ __upstep_stage.split() | last }}"

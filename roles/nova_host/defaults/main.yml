@@ -1,10 +1,10 @@
 ---
-nova_host_exec: "{{ upstep_nova_exec | default('', true) }}"
-nova_host_manage: "{{ upstep_nova_manage | default('nova-manage', true) }}"
-nova_host_python: "{{ upstep_nova_python | default('', true) }}"
-nova_host_name: "{{ upstep_nova_host | default('', true) }}"
-nova_host_api_unit: "{{ upstep_nova_api_unit | default('', true) }}"
-nova_host_control: "{{ upstep_nova_control_host | default('', true) }}"
+nova_host_exec: "{{ lookup('upstep.openstack.setting', 'upstep_nova_exec') }}"
+nova_host_manage: "{{ lookup('upstep.openstack.setting', 'upstep_nova_manage') }}"
+nova_host_python: "{{ lookup('upstep.openstack.setting', 'upstep_nova_python') }}"
+nova_host_name: "{{ lookup('upstep.openstack.setting', 'upstep_nova_host') }}"
+nova_host_api_unit: "{{ lookup('upstep.openstack.setting', 'upstep_nova_api_unit') }}"
+nova_host_control: "{{ lookup('upstep.openstack.setting', 'upstep_nova_control_host') }}"
 nova_host_control_groups: [nova_conductor, Controller]
 nova_host_services: "{{ upstep_role_services | default([]) }}"
 nova_host_probe: true

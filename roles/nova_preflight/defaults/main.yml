@@ -2,11 +2,11 @@
 nova_preflight_pins: [auto]
 nova_preflight_upgrading: true
 nova_preflight_interrupted: false
-nova_preflight_cloud: "{{ upstep_nova_cloud | default('', true) }}"
-nova_preflight_status: "{{ upstep_nova_status | default('nova-status', true) }}"
-nova_preflight_db_sync: "{{ upstep_nova_db_sync | default(true) | string | default('true', true) }}"
-nova_preflight_target_release: "{{ upstep_nova_target_release | default('', true) | string }}"
-nova_preflight_accept_empty_pin: "{{ 'pin-empty' in upstep_accept | default('') | upstep.openstack.listed }}"
-nova_preflight_accept_gap: "{{ upstep_nova_accept_gap | default(false, true) }}"
-nova_preflight_accept_status: "{{ upstep_nova_accept_status | default(false, true) }}"
-nova_preflight_accept_down: "{{ upstep_nova_accept_down | default([], true) }}"
+nova_preflight_cloud: "{{ lookup('upstep.openstack.setting', 'upstep_nova_cloud') }}"
+nova_preflight_status: "{{ lookup('upstep.openstack.setting', 'upstep_nova_status') }}"
+nova_preflight_db_sync: "{{ lookup('upstep.openstack.setting', 'upstep_nova_db_sync') }}"
+nova_preflight_target_release: "{{ lookup('upstep.openstack.setting', 'upstep_nova_target_release') }}"
+nova_preflight_accept_empty_pin: "{{ 'pin-empty' in lookup('upstep.openstack.setting', 'upstep_accept') }}"
+nova_preflight_accept_gap: "{{ lookup('upstep.openstack.setting', 'upstep_nova_accept_gap') }}"
+nova_preflight_accept_status: "{{ lookup('upstep.openstack.setting', 'upstep_nova_accept_status') }}"
+nova_preflight_accept_down: "{{ lookup('upstep.openstack.setting', 'upstep_nova_accept_down') }}"

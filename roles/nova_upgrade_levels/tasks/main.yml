@@ -29,6 +29,12 @@
   changed_when: false
   check_mode: false
 
+- name: Read the levels that nova.conf has now
+  upstep.openstack.nova:
+    operation: record_pins
+    options: "{{ __nova_upgrade_levels_options | list }}"
+  register: __nova_upgrade_levels_before
+
 - name: Create the state folder
   ansible.builtin.file:
     path: "{{ __nova_upgrade_levels_record | dirname }}"
@@ -40,11 +46,7 @@
 - name: Record what was there before
   ansible.builtin.copy:
     dest: "{{ __nova_upgrade_levels_record }}"
-    content: >-
-      {{ __nova_upgrade_levels_stored.stdout
-         | upstep.openstack.nova_pin_record(
-             files=__nova_upgrade_levels_confs.results, options=__nova_upgrade_levels_options | list)
-         | to_nice_json }}
+    content: "{{ __nova_upgrade_levels_before.record | to_nice_json }}"
     mode: "0600"
 
 - name: Have the upgrade levels {{ nova_upgrade_levels_state }}

@@ -3,10 +3,12 @@
   upstep.openstack.cluster:
     driver: pacemaker
     operation: intend
+  register: __pacemaker_driver_intended
 
 - name: Write that in the journal first
-  upstep.openstack.host_journal:
-    operation: save
+  upstep.openstack.driver_change:
+    driver: pacemaker
+    changes: "{{ __pacemaker_driver_intended.changes }}"
 
 - name: Put it in standby
   upstep.openstack.cluster:

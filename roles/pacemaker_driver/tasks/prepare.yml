@@ -3,3 +3,10 @@
   upstep.openstack.cluster:
     driver: pacemaker
     operation: undo
+  register: __pacemaker_driver_undone
+
+- name: Take that out of the journal
+  upstep.openstack.driver_change:
+    driver: pacemaker
+    changes: "{{ __pacemaker_driver_undone.changes }}"
+    state: absent

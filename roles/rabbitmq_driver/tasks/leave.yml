@@ -3,10 +3,12 @@
   upstep.openstack.cluster:
     driver: rabbitmq
     operation: intend
+  register: __rabbitmq_driver_intended
 
 - name: Write that in the journal first
-  upstep.openstack.host_journal:
-    operation: save
+  upstep.openstack.driver_change:
+    driver: rabbitmq
+    changes: "{{ __rabbitmq_driver_intended.changes }}"
 
 - name: Drain it
   upstep.openstack.cluster:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
+
+from ..._base.secrets import mask
 
 
 @dataclass
@@ -16,6 +19,14 @@ class Verdict:
             self.warnings.append(message)
         else:
             self.refusals.append(f"{message} Fix: {fix}")
+
+    def result(self) -> dict[str, Any]:
+        """As a task gives it."""
+        return {
+            "failed": bool(self.refusals),
+            "msg": mask("\n".join(self.refusals)),
+            "warnings": self.warnings,
+        }
 
     def __add__(self, other: Verdict) -> Verdict:
         return Verdict(self.refusals + other.refusals, self.warnings + other.warnings)

@@ -2,13 +2,13 @@ import base64
 import json
 
 import pytest
-from ansible.errors import AnsibleFilterError
-from ansible_collections.upstep.openstack.plugins.filter.nova_pin_record import nova_pin_record
+from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.nova import pin_record
 
 
 def record(text, stored=""):
     file = {"source": "nova.conf", "content": base64.b64encode(text.encode()).decode()}
-    return nova_pin_record(stored, [file], ["compute"])
+    return pin_record.updated(stored, [file], ["compute"])
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_the_first_value_is_kept():
     ],
 )
 def test_a_pin_that_the_edit_would_miss_is_refused(text):
-    with pytest.raises(AnsibleFilterError, match=r"nova\.conf:3: "):
+    with pytest.raises(UpstepError, match=r"nova\.conf:3: "):
         record(text)
 
 
@@ -51,5 +51,5 @@ def test_a_pin_that_the_edit_would_miss_is_refused(text):
     ],
 )
 def test_a_record_that_cannot_be_read_is_refused(stored, message):
-    with pytest.raises(AnsibleFilterError, match=message):
+    with pytest.raises(UpstepError, match=message):
         record("", stored)
