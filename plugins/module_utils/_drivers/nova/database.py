@@ -24,7 +24,8 @@ def claim_step(task: Task, expect_done: bool = False) -> dict[str, Any]:
     keeper, step = variables.text("nova_database_record_host"), variables.text("nova_database_step")
     upgrade_id = str(variables.get("nova_database_id", ""))
     # Every host must arrive at the same path, so the state folder is the record host's own.
-    folder = variables.of_host(keeper).given(STATE_DIR) or variables.read(STATE_DIR)
+    there = variables.of_host(keeper) if keeper in variables.values["hostvars"] else variables
+    folder = there.given(STATE_DIR) or variables.read(STATE_DIR)
     path = f"{folder}/nova-{step}-{hashlib.sha256(upgrade_id.encode()).hexdigest()[:12]}.json"
     claim = {
         "version": _RECORD_VERSION,
