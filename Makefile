@@ -15,7 +15,7 @@ BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 MAKEFLAGS += --no-print-directory
 
 .PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site test-cluster
-.PHONY: lint lint-python lint-collection pytest molecule bench dist plays lock
+.PHONY: lint lint-python lint-collection pytest molecule bench dist plays reference lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
@@ -104,6 +104,9 @@ dist: setup ## Build the Galaxy tarball and the wheel in dist/
 
 plays: setup ## Write the collection's plays from their one source
 	python scripts/write-plays.py
+
+reference: setup ## Write the manual's tables from the table of settings
+	python scripts/write-reference.py
 
 lock: setup ## Bring requirements.lock into line with pyproject.toml
 	.venvs/uv/bin/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate \

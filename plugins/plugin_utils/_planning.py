@@ -8,13 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-
 from ..module_utils._base.errors import Origin, UpstepError
 from ..module_utils._base.secrets import MASK, Secrets
 from ..module_utils._checks.finding import Finding
 from ..module_utils._compile.compiler import Compilation
-from ..module_utils._compile.request import ARGUMENT_SPEC, compile_request, source_of
+from ..module_utils._compile.request import compile_request
 from ..module_utils._emit import writing
 from ..module_utils._emit.manifest import manifest as manifest_of
 from ..module_utils._emit.playbook import step_writers, workflow_files
@@ -29,19 +27,16 @@ from ..module_utils._rollout.schedule.preview import rollouts
 from ..module_utils._rollout.variables import Variables
 from ..module_utils._sources.folder.download import Download
 from ..module_utils._sources.folder.released import ReleasedDownload
+from ..module_utils._sources.source import source_of
 from ..module_utils._sources.tree.site import Site
 from ..module_utils._sources.tree.wrapper import Wrapper
 from ._ansible.installed import is_installed
 
 
 def _options(variables: Variables, workflows: Sequence[str]) -> dict[str, Any]:
-    given = {
-        setting.name: value for setting in settings.OF_PLAN if (value := variables.given(setting)) is not None
-    }
-    checked = ArgumentSpecValidator(ARGUMENT_SPEC).validate({**given, "workflows": list(workflows)})
-    if checked.error_messages:
-        raise UpstepError(f"An upstep_ variable is wrong: {checked.error_messages[0]}")
-    return dict(checked.validated_parameters)
+    planned = settings.PLANNED_WORKFLOWS
+    options = {setting.name: variables.read(setting) for setting in settings.OF_PLAN}
+    return {**options, planned.name: planned.read(list(workflows), called=settings.WORKFLOW.variable)}
 
 
 def blacklist(variables: Variables) -> Sequence[str]:
@@ -54,9 +49,7 @@ def compile_variables(
     variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
 ) -> Compilation:
     options = _options(variables, workflows)
-    if not any(
-        options[name] for name in ("templates", "services", "roles_file", "answers_file", "config_dir")
-    ):
+    if not (source_of(options).has_templates or options["config_dir"]):
         raise UpstepError(
             "There are no templates to read.",
             fix="Set upstep_config_dir, upstep_templates or upstep_services.",

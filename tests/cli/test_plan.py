@@ -88,6 +88,17 @@ def test_each_core_reads_an_inventory(tmp_path, core):
     assert first_role(json.loads(done.stdout))["rollout"]["batches"] == [["w1", "w2"], ["w3", "w4"]]
 
 
+def test_a_flag_takes_a_role_as_the_variable_does(tmp_path):
+    fleet, tasks = Fleet(tmp_path), {"update_tasks": [traced("work", 1)]}
+    fleet.roles(Compute=tasks, Web=tasks)
+    fleet.inventory(Compute=["c1", "c2", "c3"], Web={"w1": {"upstep_batch": 2}, "w2": {}})
+    options = ("plan", "-r", "roles_data.yaml", "-e", "registry.yaml", "-i", "inventory.yml", "--canary", "0")
+    plan = upstep_json(*options, "--batch", "Compute=2", "--format", "json", cwd=tmp_path)
+    batches = [role["rollout"]["batches"] for role in plan["workflows"][0]["roles"]]
+    assert batches == [[["c1", "c2"], ["c3"]], [["w1"], ["w2"]]]
+    assert "The nearest is Compute." in refusal(*options, "--batch", "compute=2", cwd=tmp_path)
+
+
 def test_an_inventory_with_a_vault_is_read_with_ansible_s_password_file(tmp_path):
     Path(tmp_path, "group_vars").mkdir()
     files = {"hosts": "a\nb\nc\n", "group_vars/all.yml": "upstep_batch: 2\n", "password": "open\n"}
@@ -103,7 +114,7 @@ def test_an_inventory_with_a_vault_is_read_with_ansible_s_password_file(tmp_path
     [
         (("-i", "absent.ini"), "cannot list the hosts of absent.ini"),
         (("--batch", "2"), "need an inventory"),
-        (("-i", "a,b", "--batch", "some"), "upstep_batch is 'some'"),
+        (("-i", "a,b", "--batch", "some"), "--batch is 'some'"),
     ],
 )
 def test_batches_that_cannot_be_cut_are_refused(tmp_path, options, cause):

@@ -85,6 +85,7 @@ def test_one_expression_that_never_gives_the_same_is_read_once_but_one_that_read
             "upstep_window names compute, which is no role. The nearest is Compute.",
         ),
         ({"upstep_health_commands": "{Wbe: 'true'}"}, "names Wbe, which is no role. The nearest is Web."),
+        ({"upstep_health_commands": "Compute=false"}, "has a line that begins with the role Compute."),
         ({"upstep_batch": {"Web": "many"}}, "upstep_batch is {'Web': 'many'}"),
         ({"upstep_reboot_timeout": "soon"}, "upstep_reboot_timeout is 'soon'"),
         ({"upstep_nova_migrate": "ture"}, "upstep_nova_migrate is 'ture'"),
@@ -144,6 +145,18 @@ def test_groups_that_upstep_adds_the_folders_variables_and_awxs_answers_are_obey
     assert (status.report["id"], status.states) == ("16.10", {"c1": "paused", "c2": "paused"})
 
 
+def test_the_next_months_id_and_a_roles_deadline_are_obeyed_in_group_vars(fleet_on_each_core):
+    fleet = fleet_on_each_core
+    fleet.roles(Web=TASKS, Compute=TASKS)
+    fleet.inventory(Web=["w1"], Compute=["c1"])
+    fleet.write("group_vars/overcloud.yml", {"upstep_id": "january"})
+    assert fleet.run(playbook=UPDATE).report["id"] == "january"
+    fleet.write("group_vars/overcloud.yml", {"upstep_id": "february"})
+    fleet.write("group_vars/Compute.yml", {"upstep_deadline": "2001-01-01T00:00"})
+    stopped = fleet.fails(playbook=UPDATE)
+    assert (stopped.report["id"], stopped.report["outcome"], stopped.trace) == ("february", "stopped", [])
+
+
 def test_what_ansible_reads_as_something_else_is_refused(fleet_on_each_core):
     fleet = fleet_on_each_core
     fleet.template(**TASKS)
@@ -151,3 +164,5 @@ def test_what_ansible_reads_as_something_else_is_refused(fleet_on_each_core):
     (fleet.folder / "group_vars").mkdir()
     (fleet.folder / "group_vars/overcloud.yml").write_text("---\nupstep_id: 010\n")
     assert fleet.fails().says("overcloud.yml:2: upstep_id is 010, which Ansible reads as the number 8.")
+    (fleet.folder / "group_vars/overcloud.yml").write_text("upstep_id: 2027.10\n")
+    assert fleet.fails().says("upstep_id is 2027.1.", "Put it in quotes")

@@ -9,6 +9,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from .._base.errors import UpstepError
 from .._base.secrets import MASK, mask
+from .._model.settings import OF_REQUEST
 from .request import ARGUMENT_SPEC
 
 
@@ -22,8 +23,9 @@ class TemplateModule(AnsibleModule):
     def answer(self, work: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         """``work`` takes the options and gives the result, which has ``msg`` if it is a failure."""
         options = dict(self.params)
-        self.params["parameters"] = dict.fromkeys(options["parameters"], MASK)
+        self.params["parameters"] = dict.fromkeys(options["parameters"] or (), MASK)
         try:
+            options |= {each.name: each.read(options[each.name], called=each.name) for each in OF_REQUEST}
             result = work(options)
         except UpstepError as error:
             result = {"msg": mask(str(error))}

@@ -1,11 +1,12 @@
-"""The table of settings. A new one takes an entry here, and its use.
+"""The table of settings. A new one takes an entry here, in its section, and its use.
 
-Variables, flags and module options are read through it, and the manual's tables are written from it.
+Variables, flags and module options are read through it, and `make reference` writes the manual's tables.
 Python reads one with ``variables.read(settings.BATCH, role=...)``, and a role with the lookup ``setting``.
 """
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from .settings_types import (
@@ -43,6 +44,11 @@ def _so_far() -> list[Setting[Any]]:
     return [entry for entry in globals().values() if isinstance(entry, Setting)]
 
 
+def _since(first: Setting[Any]) -> list[Setting[Any]]:
+    entries = _so_far()
+    return entries[entries.index(first) :]
+
+
 # fmt: off
 
 # What to read.
@@ -53,18 +59,20 @@ CONFIG_DIR = Setting("config_dir", SOURCE_PATH, "", "run", flags=("--config-dir"
     help="A config-download folder. Alone it is the source; beside templates it gives resolved values and "
     "converge")
 TEMPLATES = Setting("templates", SOURCE_PATHS, [], "run", flags=("--templates",), metavar="DIR",
-    help="The template tree, then overlays to lay over it")
+    help="The template tree, whose registry, roles and networks load by default, then its overlays")
 ENVIRONMENTS = Setting("environments", SOURCE_PATHS, [], "run",
     flags=("-e", "--environment-file"), metavar="ENV",
     help="Environment files, or folders of them. Later ones win")
 ENVIRONMENT_DIRECTORIES = Setting("environment_directories", SOURCE_PATHS, [], "run",
     flags=("--environment-directory",), metavar="DIR",
-    help="Folders whose `*.yaml` files are read before the environment files")
+    help="Folders whose `*.yaml` files are read, sorted, before the environment files. With a tree, "
+    "`~/.tripleo/environments` comes before them and `$TRIPLEO_ENVIRONMENT_DIRECTORY` after")
 PLAN_ENVIRONMENT_FILE = Setting("plan_environment_file", SOURCE_PATH, "", "run",
     flags=("-p", "--plan-environment-file"), metavar="FILE",
     help="In place of the tree's `plan-environment.yaml`")
 ANSWERS_FILE = Setting("answers_file", SOURCE_PATH, "", "run", flags=("--answers-file",), metavar="FILE",
-    help="A deploy command's answers file, which names a tree and environments")
+    help="A deploy command's answers file. Its environments come first, and its tree, roles and networks "
+    "count where nothing else names any")
 ROLES_FILE = Setting("roles_file", SOURCE_PATH, "", "run", flags=("-r", "--roles-file"), metavar="FILE",
     help="In place of the tree's `roles_data.yaml`")
 NETWORKS_FILE = Setting("networks_file", SOURCE_PATH, "", "run",
@@ -75,7 +83,7 @@ PARAMETERS = Setting("parameters", MAP, {}, "run",
     flags=("-P", "--parameter"), metavar="NAME=VALUE", private=True,
     help="Heat parameters, which beat every other value")
 MAP_PATHS = Setting("map_paths", MAP, {}, "run", flags=("--map-path",), metavar="OLD=NEW",
-    help="Path prefixes to replace")
+    help="Read the paths under each key from the folder that is its value")
 OF_SOURCE = _so_far()
 
 # What to plan.
@@ -92,26 +100,29 @@ MAX_STEP = Setting("max_step", OPTIONAL_NUMBER, None, "run", flags=("--max-step"
 ACCEPT = Setting("accept", LIST, [], "run", flags=("--accept",), metavar="RULE",
     help="Lint rules whose findings may pass")
 OF_PLAN = _so_far()
-"""The options of the modules."""
+"""With what to read."""
 WORKFLOW = Setting("workflow", some_of([*WORKFLOWS, FINALIZE.name]), [], "run",
     flags=("--workflow",), metavar="NAME",
     help="Only this workflow. The variable is for the playbooks `plan`, `validate`, `prefetch`, `status` and"
-    " `finalize`")
+    " `finalize`. The modules call it `workflows`")
+OF_READING = _so_far()
 
 # The schedule.
 STRATEGY = Setting("strategy", one_of("lockstep", "rolling"), "", "role", by_role=True, flags=("--strategy",),
-    help="`lockstep` or `rolling`. By default the role's services decide")
-BATCH = Setting("batch", SIZE, "1", "role", by_role=True, flags=("--batch",),
-    help="Hosts in a batch, or a percentage. In an update, the default is the role's `update_serial`")
-WINDOW = Setting("window", SIZE, "", "role", by_role=True, flags=("--window",),
+    help="`lockstep` or `rolling`. By default the role's tags and services decide")
+BATCH = Setting("batch", SIZE, "1", "role", by_role=True, flags=("--batch",), metavar="SIZE",
+    help="Hosts in a batch, or a percentage. In an update, the role's `update_serial` replaces the default")
+WINDOW = Setting("window", SIZE, "", "role", by_role=True, flags=("--window",), metavar="SIZE",
     help="Hosts under way at once, or a percentage. It replaces `upstep_batch`")
-CANARY = Setting("canary", AMOUNT, "1", "role", by_role=True, flags=("--canary",),
+CANARY = Setting("canary", AMOUNT, "1", "role", by_role=True, flags=("--canary",), metavar="SIZE",
     help="Hosts in the first batch, or a percentage")
-DOMAIN = Setting("domain", TEXT, "", "role", by_role=True, flags=("--domain",),
+DOMAIN = Setting("domain", TEXT, "", "role", by_role=True, flags=("--domain",), metavar="VARIABLE",
     help="A host variable, such as `rack`. Hosts go one value at a time")
+OF_SCHEDULE = _since(STRATEGY)
+"""The flags of `upstep plan -i`."""
 
 # The run.
-ID = Setting("id", TEXT, "", "run", help="Names this upgrade")
+ID = Setting("id", TEXT, "", "run", help="Names this upgrade. By default, the workflow's name")
 PHASES = Setting("phases", some_of(_PHASES, "_tasks"), [], "run",
     help="Only these lists, named without `_tasks`, and `converge`")
 MAX_FAILURES = Setting("max_failures", AMOUNT, "0", "run",
@@ -139,6 +150,7 @@ RECONNECT_TIMEOUT = Setting("reconnect_timeout", NUMBER, 60, "run",
 SKIP = Setting("skip", SKIPS, [], "run",
     help="What to leave out, each as `HOST:TASK` or `HOST:STAGE`. As text, one on each line")
 REASON = Setting("reason", TEXT, "", "run", help="Why `upstep_skip` is given")
+OF_RUN = _since(ID)
 
 # A host's turn.
 PREFETCH = Setting("prefetch", flag_or("only"), True, "host", by_role=True,
@@ -176,7 +188,7 @@ DRIVERS = Setting("drivers", LIST, [], "host", by_role=True,
     help="The host's drivers, or `none`. By default the role's services decide")
 DRIVER_TIMEOUT = Setting("driver_timeout", NUMBER, 600, "host", by_role=True,
     help="Seconds for each of a driver's stages")
-OF_ENGINE = _so_far()
+OF_TURN = _since(PREFETCH)
 
 # The cluster drivers.
 PACEMAKER_EXEC = Setting("pacemaker_exec", COMMAND, "", "host", private=True,
@@ -194,6 +206,7 @@ HAPROXY_DRAIN_TIMEOUT = Setting("haproxy_drain_timeout", NUMBER, 30, "host", by_
 HAPROXY_SINGLE_BACKENDS = Setting("haproxy_single_backends", REGEX, "redis|ovn_|ceph_dashboard", "host",
     help="A regular expression for the start of the backends in which only a leader is up. They are left "
     "alone")
+OF_CLUSTERS = _since(PACEMAKER_EXEC)
 
 # Nova.
 NOVA = Setting("nova", FLAG, False, "host", help="Switch on nova's stages")
@@ -239,6 +252,17 @@ NOVA_ACCEPT_STATUS = Setting("nova_accept_status", FLAG, False, "host",
     help="Let a failure of nova-status pass")
 NOVA_ACCEPT_UNTOUCHED = Setting("nova_accept_untouched", FLAG, False, "run",
     help="Let `finalize` pass hosts that Upstep has not upgraded")
+OF_NOVA = _since(NOVA)
 # fmt: on
 
 TABLE = {setting.variable: setting for setting in _so_far()}
+
+PLANNED_WORKFLOWS = replace(
+    WORKFLOW,
+    name="workflows",
+    type=some_of(list(WORKFLOWS)),
+    default=list(WORKFLOWS),
+    help="The workflows to plan. One in which no role has a task is left out",
+)
+OF_REQUEST = [*OF_PLAN, PLANNED_WORKFLOWS]
+"""The options of the modules, and of the commands that make a plan."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -19,6 +21,8 @@ T = TypeVar("T")
 PREFIX, OTHER_ROLES = "upstep_", "default"
 Scope = Literal["run", "role", "host"]
 """The hosts that must agree on a setting: all of a run, those of a role, or none."""
+KEYED = re.compile(r"\s*([A-Za-z_][\w-]*)(?:\s*=|:\s)")
+"""The start of a map that is written without braces."""
 
 _AMOUNT = re.compile(r"([0-9]{1,9})\s*(%?)")
 _FLAGS = {
@@ -40,6 +44,8 @@ class Type(Generic[T]):
     """Its type as a module's option."""
     elements: str = ""
     choices: tuple[str, ...] = ()
+    free: bool = False
+    """A value may itself look like NAME=VALUE, so only braces make text a map by role."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,19 +70,32 @@ class Setting(Generic[T]):
     def variable(self) -> str:
         return PREFIX + self.name
 
+    @property
+    def spec(self) -> dict[str, Any]:
+        """As a module's option."""
+        kind = self.type
+        more = {"elements": kind.elements, "choices": list(kind.choices)}
+        default = {} if is_blank(self.default) else {"default": copy(self.default)}
+        return {"type": kind.option, **{key: value for key, value in more.items() if value}, **default}
+
+    def read(self, value: Any, *, called: str) -> T:
+        """A flag's or an option's value, or else the default."""
+        given = self.of_roles(value, called=called).get(OTHER_ROLES)
+        return copy(self.default) if given is None else given
+
     def parse(self, value: Any, role: str | None = None) -> T | None:
         """None if it is not given. A blank answer counts as none."""
         values = self.of_roles(value)
         return values.get(role or OTHER_ROLES, values.get(OTHER_ROLES))
 
-    def of_roles(self, value: Any) -> dict[str, T | None]:
+    def of_roles(self, value: Any, *, called: str = "") -> dict[str, T | None]:
         """Every role's value, so that a wrong one is found whichever role is asked for."""
         try:
-            by_role = _by_key(value) if self.by_role else {OTHER_ROLES: value}
+            by_role = _by_key(value, free=self.type.free) if self.by_role else {OTHER_ROLES: value}
             return {role: None if is_blank(own) else self.type.parse(own) for role, own in by_role.items()}
         except UnfitError as fix:
             what = "cannot be read" if self.private else f"is {shown(value)}"
-            raise UpstepError(f"{self.variable} {what}.", fix=str(fix)) from None
+            raise UpstepError(f"{called or self.variable} {what}.", fix=str(fix)) from None
 
 
 def shown(value: Any) -> str:
@@ -173,9 +192,14 @@ def _undated(value: Any) -> Any:
     return str(value) if isinstance(value, date) else value
 
 
-def _by_key(value: Any) -> dict[str, Any]:
-    is_map = isinstance(value, dict) or (isinstance(value, str) and value.lstrip().startswith("{"))
-    return _map(value) if is_map else {OTHER_ROLES: value}
+def _by_key(value: Any, *, free: bool = False) -> dict[str, Any]:
+    is_map = isinstance(value, str) and (value.lstrip().startswith("{") or (not free and KEYED.match(value)))
+    return _map(value) if is_map or isinstance(value, dict) else {OTHER_ROLES: value}
+
+
+def _expanded(path: str) -> str:
+    """As Ansible reads a module's path."""
+    return os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111  It never raises.
 
 
 def _time(value: Any) -> float:
@@ -236,16 +260,16 @@ AMOUNT = Type(_amount)
 SIZE = Type(_size)
 TIME: Type[float | None] = Type(_time)
 LIST = Type(_items, "list", "str")
-LINES = Type(lambda value: _items(value, commas=False), "list", "str")
+LINES = Type(lambda value: _items(value, commas=False), "list", "str", free=True)
 SKIPS = Type(_skips, "list", "str")
 MAP = Type(_map, "dict")
 TEXT_BY_KEY = Type(lambda value: {key: _text(item) for key, item in _by_key(value).items()})
-PATTERN = Type(lambda value: ",".join(_items(value)))
+PATTERN = Type(lambda value: ",".join(_items(value)), "raw")
 """Of hosts."""
-FILE = Type(lambda value: str(Path(_text(value)).expanduser().absolute()), "path")
+FILE = Type(lambda value: str(Path(_expanded(_text(value))).absolute()), "path", free=True)
 """On the controller, from the working directory."""
-SOURCE_PATH = Type(_text, "path")
-"""As it was given: it may be looked for in the template trees."""
-SOURCE_PATHS = Type(_items, "list", "path")
+SOURCE_PATH = Type(lambda value: _expanded(_text(value)), "path")
+"""It stays relative, since it may be looked for in the template trees."""
+SOURCE_PATHS = Type(lambda value: [_expanded(path) for path in _items(value)], "list", "path")
 COMMAND = _checked(shlex.split, "Give words as a shell reads them, with every quote closed.")
 REGEX = _checked(re.compile, "Give a regular expression.")

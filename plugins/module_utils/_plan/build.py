@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .._base.yaml_text import has_jinja
+from .._model import settings
 from .._model.extraction import Extraction, PackageUpdate, SourceRole, SourceTask
 from .._model.script import UNDERCLOUD, Script
 from .._model.workflows import DEFAULT_RELEASES, WORKFLOWS, Workflow
@@ -25,8 +26,8 @@ Lists = Mapping[str, Sequence[SourceTask]]
 
 @dataclass(frozen=True)
 class PlanOptions:
-    hosts: str = "all"
-    external_hosts: str = "undercloud:Undercloud"
+    hosts: str = settings.HOSTS.default
+    external_hosts: str = settings.EXTERNAL_HOSTS.default
     workflows: tuple[str, ...] = tuple(WORKFLOWS)
     dialect: Dialect | None = None
     max_step: int | None = None

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .._hot.session import Session
+from .._model.settings import OF_SOURCE
 
 
 @dataclass
@@ -49,3 +50,13 @@ class Source:
     @property
     def has_templates(self) -> bool:
         return bool(self.templates or self.services or self.roles_file or self.answers_file)
+
+
+def source_of(options: Mapping[str, Any], ignored_options: Sequence[str] = ()) -> Source:
+    """``options`` has the settings by name, as the table has read them."""
+    given: dict[str, Any] = {
+        setting.name: tuple(value) if isinstance(value, list) else value
+        for setting in OF_SOURCE
+        if (value := options[setting.name])
+    }
+    return Source(**given, ignored_options=tuple(ignored_options))

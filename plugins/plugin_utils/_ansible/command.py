@@ -14,11 +14,12 @@ from ansible import context
 from ansible.parsing.splitter import parse_kv
 
 from ...module_utils._base.secrets import MASK
+from ...module_utils._model.settings import TABLE
 
 _SECRET_NAME = re.compile(r"pass|secret|token|credential|key$|key_(?!file)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(?<=://)([^/:@\s]+):[^/@\s]+@")
 # Repeating these by mistake would break another run's lock, run finished steps again, or start nothing.
-_FOR_ONE_RUN = ("upstep_take_over", "upstep_start_over", "upstep_deadline")
+_FOR_ONE_RUN = {name for name, setting in TABLE.items() if setting.once}
 
 
 def safe_command(open_parameters: Collection[str]) -> list[str]:

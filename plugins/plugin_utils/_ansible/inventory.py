@@ -9,6 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from typing import Any
 
 from ansible import constants, template
 from ansible.cli import CLI
@@ -25,7 +26,7 @@ from .collection_loader import start_collection_loader
 from .templating import templater
 
 
-def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapping[str, str]) -> Variables:
+def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapping[str, Any]) -> Variables:
     """What a play on all its hosts would see."""
     start_collection_loader()
     with _reading(sources):

@@ -15,6 +15,8 @@ from ...module_utils._base.errors import UpstepError
 from ...module_utils._checks.catalogue import SEVERITIES, rank, refuse_unknown_rules
 from ...module_utils._checks.finding import Finding
 from ...module_utils._compile.compiler import NothingToRun
+from ...module_utils._model.settings import ACCEPT
+from .flags import options_from
 from .planning import add_plan_options, compile_from
 
 _SHORT_REPORT = 20
@@ -32,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    refuse_unknown_rules(args.accept)
+    refuse_unknown_rules(options_from(args, [ACCEPT])[ACCEPT.name])
     findings = _of_each(args) if args.each else compile_from(args, placeholders=True).findings
     if args.format == "json":
         print(json.dumps([_entry(finding) for finding in findings], indent=2))

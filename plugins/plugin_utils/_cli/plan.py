@@ -12,13 +12,14 @@ from typing import Any
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._base.secrets import mask
 from ...module_utils._model.preview import Rollouts
+from ...module_utils._model.settings import OF_SCHEDULE
 from ...module_utils._plan.model import Plan
 from ...module_utils._views.document import plan_document
 from ...module_utils._views.plan_page import About, plan_page
 from ...module_utils._views.text import plan_text
+from .flags import add_flags, variables_from
+from .options import source_from
 from .planning import add_plan_options, compile_from
-
-_RUN_OPTIONS = ("batch", "window", "canary", "domain", "strategy")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +28,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the page's heading").add_argument
     add("--site", metavar="NAME", help="default: --stack, or else overcloud")
     add("--release", metavar="NAME", default="", help="such as 16.2.6")
-    add = parser.add_argument_group("batches").add_argument
+    group = parser.add_argument_group("batches", "Each setting beats the inventory's variable, as -e would.")
+    add = group.add_argument
     add("-i", "--inventory", action="append", help="show the batches of this inventory (repeatable)")
     add("-l", "--limit", metavar="PATTERN", help="as for ansible-playbook")
-    for name in _RUN_OPTIONS:
-        add(f"--{name}", help=f"beats the inventory's upstep_{name}")
+    add_flags(group, OF_SCHEDULE)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
         print(plan_text(plan, findings, **options), end="")
     elif args.format == "html":
         sources = [*(tree or "the installed templates" for tree in args.templates), *args.services]
-        sources += filter(None, [args.config_dir, args.answers_file, None if sources else args.roles_file])
+        given = source_from(args)
+        sources += filter(None, [given.config_dir, given.answers_file, None if sources else given.roles_file])
         about = About(args.site or args.stack, args.release, sources, date.today().isoformat())
         print(plan_page(plan_document(plan, findings, **options), about), end="")
     else:
@@ -55,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]:
-    overrides = {f"upstep_{name}": value for name in _RUN_OPTIONS if (value := getattr(args, name))}
+    overrides = variables_from(args, OF_SCHEDULE)
     if not args.inventory:
         if overrides or args.limit:
             raise UpstepError("Batches need an inventory.", fix="Give one with -i.")

@@ -4,49 +4,23 @@ from __future__ import annotations
 
 import argparse
 
-from ...module_utils._compile.compiler import Compilation, compile_plan
-from ...module_utils._model.workflows import WORKFLOWS
-from ...module_utils._plan.build import PlanOptions
+from ...module_utils._compile.compiler import Compilation
+from ...module_utils._compile.request import compile_request
+from ...module_utils._model.settings import OF_REQUEST, OF_SOURCE
 from .._ansible.installed import is_installed
-from .options import add_source_options, source_from
-
-_DEFAULTS = PlanOptions()
+from .flags import add_flags, options_from
+from .options import add_source_options
 
 
 def add_plan_options(parser: argparse.ArgumentParser) -> None:
     add_source_options(parser)
-    add = parser.add_argument_group("plan").add_argument
-    add("--hosts", metavar="PATTERN", default=_DEFAULTS.hosts, help="the hosts of templates given by name")
-    add(
-        "--external-hosts",
-        metavar="PATTERN",
-        default=_DEFAULTS.external_hosts,
-        help="where external lists run",
-    )
-    add("--workflow", action="append", choices=list(WORKFLOWS), help="only this workflow (repeatable)")
-    add("--dialect", choices=["tags", "conditions"], help="a task with no step runs never, or at every step")
-    add("--max-step", type=int, metavar="N", help="leave out the steps above N")
-    add(
-        "--accept",
-        action="append",
-        default=[],
-        metavar="RULE",
-        help="let a rule's findings pass (repeatable)",
-    )
+    add_flags(parser.add_argument_group("plan"), [each for each in OF_REQUEST if each not in OF_SOURCE])
 
 
 def compile_from(args: argparse.Namespace, *, placeholders: bool) -> Compilation:
-    options = PlanOptions(
-        hosts=args.hosts,
-        external_hosts=args.external_hosts,
-        workflows=tuple(args.workflow or WORKFLOWS),
-        dialect=args.dialect,
-        max_step=args.max_step,
-    )
-    return compile_plan(
-        source_from(args),
-        options,
-        accept=tuple(args.accept),
+    return compile_request(
+        options_from(args, OF_REQUEST),
+        ignored_options=getattr(args, "ignored_options", ()),
         placeholders=placeholders,
         installed=is_installed,
     )

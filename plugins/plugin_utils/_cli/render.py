@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 from ...module_utils._compile.rendering import render
-from ...module_utils._model.workflows import WORKFLOWS
+from ...module_utils._model.settings import OF_REQUEST
+from .flags import options_from
 from .planning import add_plan_options, compile_from
 
 
@@ -21,7 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     compilation = compile_from(args, placeholders=False)
-    rendering = render(compilation, args.dest, asked=args.workflow or WORKFLOWS, vault=args.vault)
+    asked = options_from(args, OF_REQUEST)["workflows"]
+    rendering = render(compilation, args.dest, asked=asked, vault=args.vault)
     for finding in rendering.errors:
         print(finding, file=sys.stderr)
     if warnings := sum(

@@ -1,3 +1,3 @@
 ---
 journal_workflow: upgrade
-journal_id: "{{ upstep_id | default('') }}"
+journal_id: "{{ lookup('upstep.openstack.setting', 'upstep_id') }}"

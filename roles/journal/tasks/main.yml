@@ -4,7 +4,7 @@
     operation: status
     workflow: "{{ journal_workflow }}"
     id: "{{ journal_id | string }}"
-  become: "{{ upstep_become | default(true) | string | default('true', true) | bool }}"
+  become: "{{ lookup('upstep.openstack.setting', 'upstep_become') }}"
   register: __journal_read
   tags: [always]
 

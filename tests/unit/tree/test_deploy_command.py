@@ -11,7 +11,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._compile.request 
     compile_request,
 )
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.tree import trees
-from ansible_collections.upstep.openstack.plugins.plugin_utils._cli import options
+from ansible_collections.upstep.openstack.plugins.plugin_utils._cli import flags
 from support.sites import colour, painted
 from support.templates import service
 
@@ -119,7 +119,7 @@ def test_parameters_are_judged_over_all_workflows_together(site):
 
 @pytest.mark.parametrize("rest", ["-e site.yaml", "--stack s -e site.yaml", "-e site.yaml --templates"])
 def test_a_bare_templates_is_the_installed_tree(site, monkeypatch, rest):
-    monkeypatch.setattr(options, "INSTALLED", str(site.folder / "tree"))
+    monkeypatch.setattr(flags, "INSTALLED", str(site.folder / "tree"))
     site.write({"site.yaml": colour("site")})
     assert painted(site.procedure(f"openstack overcloud deploy --templates {rest}", tree="")) == "site"
 

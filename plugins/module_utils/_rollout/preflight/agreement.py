@@ -13,7 +13,7 @@ from typing import Any
 from ..._base.errors import UpstepError
 from ..._model import settings
 from ..._model.manifest import Manifest
-from ..._model.settings_types import OTHER_ROLES, Setting
+from ..._model.settings_types import KEYED, OTHER_ROLES, Setting
 from ..controller import Controller
 from ..variables import Agreed, UnreadableError, Variables, key_of
 from ..wording import grouped, named
@@ -160,6 +160,7 @@ class _Poll:
         lower = {role.lower(): role for role in known}
         for setting in settings.TABLE.values() if perhaps is not None else ():
             for host, by_role in self._given(setting) if setting.by_role else ():
+                self._check_braces(setting, host, by_role.get(OTHER_ROLES), lower)
                 for key in by_role:
                     if key not in known and (key.lower() in lower or key not in (perhaps or ())):
                         nearest = lower[get_close_matches(key.lower(), lower, n=1, cutoff=0)[0]]
@@ -168,6 +169,16 @@ class _Poll:
                             fix=f"Choose among {', '.join(known)}.",
                         )
                         self.problems.append((host, str(error)))
+
+    def _check_braces(self, setting: Setting[Any], host: str, value: Any, roles: Collection[str]) -> None:
+        """To a shell, the health command Compute=false is an assignment that succeeds."""
+        for line in value if setting.type.free and isinstance(value, list) else ():
+            if (keyed := KEYED.match(line)) and keyed[1].lower() in roles:
+                error = UpstepError(
+                    f"{setting.variable} has a line that begins with the role {keyed[1]}.",
+                    fix=f"Write a map by role in braces: {{{keyed[1]}: [...]}}.",
+                )
+                self.problems.append((host, str(error)))
 
     def drivers(self) -> set[str]:
         lists = (names for _, by_role in self._given(settings.DRIVERS) for names in by_role.values())
