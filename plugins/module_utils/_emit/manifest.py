@@ -14,6 +14,7 @@ from .._plan.analysis import flow
 from .._plan.analysis.digest import plan_digest, procedure_digest, released_digests, site_data
 from .._plan.analysis.downloads import Download, downloads
 from .._plan.analysis.effects import effects, is_delegated, loop_of
+from .._plan.analysis.includes import includes
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
 from .._plan.order.stages import after_converge
 from .._plan.roles import EXTERNAL_ROLE
@@ -132,6 +133,7 @@ def _role(plan: Plan, writer: StepWriter) -> stored.RoleEntry:
         "foreign": sorted({use.variable for use in procedure.uses if not use.setter}),
         "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
         "needs_batches": next(_reasons_for_batches(procedure), ""),
+        "includes": includes(procedure),
         "steps": {step.id: _step(writer, step, wanted) for step in procedure.stages},
     }
     return cast(stored.RoleEntry, stored.with_pins(entry, pins))

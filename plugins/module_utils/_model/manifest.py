@@ -132,6 +132,8 @@ class RoleEntry(MemberEntry):
     """What makes it unsafe to have old and new hosts together, unless the rule is accepted."""
     needs_batches: str
     """Why its tasks cannot run in a window; empty if they can."""
+    includes: dict[str, dict[str, Any]]
+    """The tasks that bring in a file or a role, which may have such a reason too."""
     steps: dict[str, StepEntry]
 
 
@@ -228,6 +230,7 @@ def without_plan(workflow: str, roles: Iterable[str] = ()) -> Manifest:
         "needs": [],
         "control_plane": True,
         "needs_batches": "",
+        "includes": {},
     }
     role |= {"strategy": "rolling", "update_serial": None, "upgrade_batch_size": None}
     return {

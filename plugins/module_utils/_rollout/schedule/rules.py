@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ..._base.errors import UpstepError
+from ..._model.drivers import ENTRY_POINTS, own_drivers
 from ..._model.manifest import Manifest, RoleEntry
 from ..._model.tripleo import needs_quorum
 from ..controller import Controller
 from ..preflight.groups import service_hosts
 from ..state import Host
+from .across_hosts import Search
 from .groups import Group, Quorum, Rules, by_role, quorum_breaches
 
-_ACROSS_HOSTS = re.compile(
-    r"^[ -]*(?:ansible\.builtin\.)?(run_once|any_errors_fatal|throttle|pause|add_host):"
-    r"(?! *(?i:false|no|0) *$)",
-    re.MULTILINE,
-)
+_IN_A_TURN = [name for name in ENTRY_POINTS if name not in ("preflight", "prefetch")]
 
 
 def rules_of(
@@ -28,31 +25,26 @@ def rules_of(
     for name, own in by_role(hosts).items():
         role = next(role for role in manifest["roles"] if role["name"] == name)
         clusters = [service for service in role["services"] if needs_quorum(service)]
+        search = Search(controller.role_folder, manifest["config_dir"])
         rules[name] = Rules(
             allows_failures=not role["control_plane"],
             quorums=tuple(Quorum(service, frozenset(services[service])) for service in clusters),
             batch_tasks_size=role["upgrade_batch_size"],
-            needs_batches=next(_reasons_for_batches(role, own, controller), "")
-            if own[0].options.window
-            else "",
+            needs_batches=next(_reasons_for_batches(role, own, search), "") if own[0].options.window else "",
         )
     return rules
 
 
-def _reasons_for_batches(role: RoleEntry, hosts: Sequence[Host], controller: Controller) -> Iterator[str]:
-    """In a window each host runs on its own, where these mean something else, or end the playbook."""
+def _reasons_for_batches(role: RoleEntry, hosts: Sequence[Host], search: Search) -> Iterator[str]:
+    """From all that a turn runs: the plan, what it includes, the hooks and the site's drivers."""
     yield from filter(None, [role["needs_batches"]])
-    for path in dict.fromkeys(Path(path) for host in hosts for path in host.options.hooks.values()):
-        if path.is_file() and (found := _ACROSS_HOSTS.search(path.read_text(errors="replace"))):
-            yield f"{path.name} uses {found[1]}"
-    # TripleO itself runs its roles a host at a time, so only what would end the playbook counts there.
-    for name in (need["name"] for need in role["needs"] if need["kind"] == "role"):
-        folder = controller.role_folder(name)
-        for path in sorted(folder.glob("tasks/**/*.y*ml")) if folder else ():
-            for word in sorted(
-                {*_ACROSS_HOSTS.findall(path.read_text(errors="replace"))} & {"add_host", "pause"}
-            ):
-                yield f"the role {name} uses {word}"
+    for name, task in role["includes"].items():
+        yield from search.in_task(name, task)
+    for path in dict.fromkeys(path for host in hosts for path in host.options.hooks.values()):
+        yield from search.in_file(Path(path))
+    for driver in dict.fromkeys(driver for host in hosts for driver in host.drivers):
+        for entry_point in () if driver.name in own_drivers() else filter(driver.has, _IN_A_TURN):
+            yield from search.in_role(driver.folder, entry_point)
 
 
 def notes(rules: Mapping[str, Rules]) -> dict[str, str]:
