@@ -9,22 +9,12 @@
   tasks:
     - name: Leave out the excluded hosts
       ansible.builtin.import_role:
-        name: upstep.openstack._roll
+        name: upstep.openstack._run
         tasks_from: leave_excluded
 
     - name: Check the fleet, and plan the restarts
       ansible.builtin.import_role:
         name: upstep.openstack.nova_finalize
-
-- name: Take the locks
-  hosts: "{{ lookup('upstep.openstack.schedule', 'hosts', 'preflight') }}"
-  strategy: linear
-  gather_facts: false
-  tasks:
-    - name: Take the locks
-      ansible.builtin.import_role:
-        name: upstep.openstack._roll
-        tasks_from: lock
 
 # Removes the static pins; restarts conductors, schedulers, APIs and computes; runs the online data migrations.
 - name: Roll

@@ -7,15 +7,15 @@
   tasks:
     - name: Leave out the excluded hosts
       ansible.builtin.import_role:
-        name: upstep.openstack._roll
+        name: upstep.openstack._run
         tasks_from: leave_excluded
 
-    - name: Read each host's journal
-      ansible.builtin.import_role:
-        name: upstep.openstack.journal
-      vars:
-        journal_workflow: "{{ __upstep_scope.workflow }}"
-        journal_id: "{{ __upstep_scope.id }}"
+    - name: Read each host's journals
+      upstep.openstack.host_journal:
+        operation: statuses
+        id: "{{ __upstep_scope.id | string }}"
+      become: "{{ __upstep_become }}"
+      register: __upstep_read
 
 - name: Settle the report
   hosts: localhost:all

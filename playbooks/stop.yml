@@ -9,7 +9,7 @@
   tasks:
     - name: Leave out the excluded hosts
       ansible.builtin.import_role:
-        name: upstep.openstack._roll
+        name: upstep.openstack._run
         tasks_from: leave_excluded
 
     - name: Leave the request on each host that is locked

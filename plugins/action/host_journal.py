@@ -13,7 +13,7 @@ from ..module_utils._rollout.host.lock import who
 from ..module_utils._rollout.host.prefetch import Prefetch
 from ..module_utils._rollout.host.remote import Remote
 from ..module_utils._rollout.preflight.survey import survey
-from ..module_utils._rollout.status import host_status
+from ..module_utils._rollout.status import host_status, host_statuses
 from ..module_utils._rollout.variables import plain
 from ..plugin_utils._ansible.action import OperationAction
 from ..plugin_utils._ansible.controller import current_run
@@ -21,11 +21,13 @@ from ..plugin_utils._ansible.controller import current_run
 
 class ActionModule(OperationAction):
     @contextmanager
-    def _checkpoint(self) -> Iterator[Checkpoint]:
+    def _checkpoint(self, *, patient: bool = False) -> Iterator[Checkpoint]:
         run = current_run()
         host = run.host(self.variables.host)
+        seconds = self.variables.agreeing(run.settings.agreed).read(settings.RECONNECT_TIMEOUT)
+        execute = self.reconnecting(seconds) if patient and not run.is_interrupted else self.execute
         try:
-            yield Checkpoint(run, host, self.variables, self.execute)
+            yield Checkpoint(run, host, self.variables, execute)
         finally:
             run.save(host)
 
@@ -34,6 +36,9 @@ class ActionModule(OperationAction):
 
     def operation_status(self, workflow: str, id: str = "") -> dict[str, Any]:
         return {"journal": host_status(self.variables.host, self._remote(), workflow=workflow, run_id=id)}
+
+    def operation_statuses(self, id: str = "") -> dict[str, Any]:
+        return {"journals": host_statuses(self.variables.host, self._remote(), run_id=id)}
 
     def operation_stop(self) -> dict[str, Any]:
         request = f"A stop was asked for by {who(self.variables)}."
@@ -63,19 +68,15 @@ class ActionModule(OperationAction):
             results = plain(self.variables.values["__upstep_downloaded"]).get("results", ())
             Prefetch(point.host, self.variables, point.remote).finish(results)
 
-    def operation_save(self) -> None:
-        with self._checkpoint() as point:
-            point.save()
-
     def operation_record(self, stage: str = "") -> dict[str, Any]:
-        with self._checkpoint() as point:
+        with self._checkpoint(patient=True) as point:
             point.record(plain(stage))
             return {"next": point.host.step}
 
     def operation_failed(self) -> dict[str, Any]:
-        with self._checkpoint() as point:
+        with self._checkpoint(patient=True) as point:
             return point.failed()
 
     def operation_release(self) -> None:
-        with self._checkpoint() as point:
+        with self._checkpoint(patient=True) as point:
             point.release()

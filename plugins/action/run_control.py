@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,14 @@ from ..module_utils._base.secrets import mask
 from ..module_utils._model import settings as table
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.analysis.digest import plan_digest
-from ..module_utils._rollout import report, status
+from ..module_utils._rollout import report, status, summary
 from ..module_utils._rollout.preflight import agreement
-from ..module_utils._rollout.preflight.approval import approve
+from ..module_utils._rollout.preflight.approval import approval_of
 from ..module_utils._rollout.preflight.exclusion import excluded_hosts
 from ..module_utils._rollout.preflight.matching import matching
-from ..module_utils._rollout.preflight.start import settings_for
+from ..module_utils._rollout.preflight.start import open_run
 from ..module_utils._rollout.variables import plain
+from ..module_utils._views.report_files import save_report
 from ..plugin_utils._ansible.action import OperationAction
 from ..plugin_utils._ansible.controller import current_run, forget_run, new_run
 
@@ -43,7 +44,7 @@ class ActionModule(OperationAction):
         return {"digests": {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows}}
 
     def operation_start(self, workflow: str = "", rendered: str = "") -> None:
-        from ..plugin_utils._planning import folder_of, open_manifest, render_workflow
+        from ..plugin_utils._planning import folder_of, lint_notes, open_manifest, render_workflow
 
         run, variables = new_run(), self.variables
         folder = Path(plain(rendered) or run.folder / workflow)
@@ -63,32 +64,23 @@ class ActionModule(OperationAction):
             manifest["notes"] += notes
             if rendered:
                 manifest["config_dir"] = folder_of(manifest, variables, rendered=folder)
-            settings = settings_for(manifest, findings, variables, self.controller)
+            open_run(
+                run, manifest, str(folder), variables, self.controller, lint=partial(lint_notes, findings)
+            )
         except UpstepError as error:
+            forget_run()
             if not (variables.values["ansible_check_mode"] or validating):
                 refusal = report.blank_report(folder.name, "refused", mask(str(error)))
-                report.save_report(refusal, report.report_path(variables))
+                save_report(refusal, report.path_for_refusal(report.report_path(variables)))
             raise
-        run.store("settings", replace(settings, folder=str(folder)))
-        run.store("manifest", manifest)
-        report.write_report(run, "refused", "Pre-flight did not finish. No host was changed.")
+        report.Reporter(run, save_report).write("refused", "Pre-flight did not finish. No host was changed.")
 
     def operation_approve(self) -> None:
         run = current_run()
-        try:
-            approve(run, self.variables, self.controller)
-        except UpstepError as error:
-            report.write_report(run, "refused", str(error))
-            raise
-        report.write_report(run, "running")
-
-    def operation_finish(self) -> dict[str, Any]:
-        run = current_run()
-        forget_run()
-        return _told(report.write_report(run, *run.load("ending")))
+        run.approve(approval_of(run, self.variables, self.controller))
 
     def operation_scope(self) -> dict[str, Any]:
-        """What the playbooks that have no plan must know: whom to leave alone, and which run was the last."""
+        """What the playbooks that have no plan must know: whom to leave alone, and what to ask about."""
         from ..plugin_utils._planning import blacklist
 
         variables = agreement.without_plan(self.variables, self.controller, {}).variables
@@ -98,16 +90,17 @@ class ActionModule(OperationAction):
             # The hosts' state must be readable when the templates are not.
             Display().warning(f"DeploymentServerBlacklist is unknown. {mask(str(error))}")
             names = ()
-        path = report.report_path(variables)
-        last = status.last_report(path).get("workflow", "upgrade")
+        named = variables.read(table.WORKFLOW)
         selected = plain(variables.values["ansible_play_hosts_all"])
         chosen = set(matching(pattern, variables) if (pattern := variables.given(table.HOSTS)) else selected)
         return {
             "excluded": excluded_hosts(names, variables.values["groups"]),
             "unchosen": [host for host in selected if host not in chosen],
-            "workflow": agreement.one_workflow(variables, last, among=table.WORKFLOW.type.choices),
+            "workflow": agreement.one_workflow(variables, "", among=table.WORKFLOW.type.choices)
+            if named
+            else "",
             "id": variables.read(table.ID),
-            "report": path,
+            "report": report.report_path(variables),
         }
 
     def operation_status(self) -> dict[str, Any]:
@@ -118,16 +111,11 @@ class ActionModule(OperationAction):
             raise UpstepError("No host matches.", fix="Check the inventory, --limit and upstep_hosts.")
         scope = plain(hostvars[asked[0]]["__upstep_scope"])
         asked = [name for name in asked if name not in scope["unchosen"]]
-        found = {name: plain(hostvars[name].get("upstep_journal")) or None for name in asked}
-        found |= {name: status.entry_of_excluded(name) for name in scope["excluded"] if name in found}
-        path = scope["report"]
-        settled = status.settled_report(scope["workflow"], found, status.last_report(path))
-        if not values["ansible_check_mode"]:
-            report.save_report(settled, path)
-        return _told(settled)
-
-
-def _told(written: dict[str, Any]) -> dict[str, Any]:
-    Display().display("\n".join(report.summary_lines(written)))
-    brief = {key: written[key] for key in ("workflow", "id", "digest", "outcome", "message", "resume")}
-    return {"summary": {**brief, "hosts": report.counts(written)}}
+        found = {name: plain(hostvars[name].get("__upstep_read", {})).get("journals") for name in asked}
+        found |= {name: status.statuses_of_excluded(name) for name in scope["excluded"] if name in found}
+        last = report.last_report(scope["report"])
+        settled = status.settled_report(scope["workflow"], found, last)
+        if not (values["ansible_check_mode"] or report.is_live(last)):
+            save_report(settled, scope["report"])
+        Display().display("\n".join(summary.summary_lines(settled)))
+        return {"summary": summary.brief(settled)}

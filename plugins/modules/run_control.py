@@ -6,7 +6,7 @@ short_description: Steer a run, for this collection's playbooks
 version_added: 0.1.0
 author: The Upstep maintainers
 description:
-  - Reads the plan, approves the run, begins and ends batches, and writes the report. It contacts no host.
+  - Reads the plan, opens and approves a run, and settles the report for C(status). It contacts no host.
   - It is internal, and may change in any release. Use the playbooks.
 options:
   operation:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -17,7 +17,7 @@ from ..module_utils._emit import writing
 from ..module_utils._emit.manifest import manifest as manifest_of
 from ..module_utils._emit.playbook import step_writers, workflow_files
 from ..module_utils._model import settings
-from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest, from_version_1
+from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest
 from ..module_utils._model.preview import Rollouts
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.model import Plan
@@ -26,7 +26,6 @@ from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.schedule.preview import rollouts
 from ..module_utils._rollout.variables import Variables
 from ..module_utils._sources.folder.download import Download
-from ..module_utils._sources.folder.released import ReleasedDownload
 from ..module_utils._sources.source import source_of
 from ..module_utils._sources.tree.site import Site
 from ..module_utils._sources.tree.wrapper import Wrapper
@@ -73,11 +72,24 @@ def render_workflow(
     return compilation.findings, notes
 
 
+def lint_notes(findings: Sequence[Finding], roles: Collection[str]) -> list[str]:
+    """Refuses a plan that has errors in these roles."""
+    found = [finding for finding in findings if {role for _, role in finding.places} & set(roles)]
+    if errors := [str(finding) for finding in found if finding.blocks]:
+        raise UpstepError(
+            "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
+        )
+    warned = [finding for finding in found if finding.severity == "warning" and not finding.accepted]
+    return [
+        *(finding.message for finding in warned if finding.rule == "folder-differs"),
+        *([f"The plan has {len(warned)} warning(s), which upstep.openstack.plan shows."] if warned else ()),
+    ]
+
+
 def open_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST_FILE
     try:
-        stored = json.loads(path.read_bytes())
-        manifest = cast(Manifest, from_version_1(stored) if stored["version"] == 1 else stored)
+        manifest = cast(Manifest, json.loads(path.read_bytes()))
         version = manifest["version"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UpstepError(
@@ -85,9 +97,10 @@ def open_manifest(folder: Path) -> Manifest:
         ) from None
     if version != MANIFEST_VERSION:
         raise UpstepError(
-            f"It has version {version}.", origin=Origin(str(path)), fix="Upgrade Upstep, or render again."
+            f"Another release of Upstep rendered it (version {version}).",
+            origin=Origin(str(path)),
+            fix="Render again, over this folder. A half-done run resumes from the new render.",
         )
-    manifest.setdefault("site_roles", [member["name"] for member in (*manifest["fleet"], *manifest["roles"])])
     return manifest
 
 
@@ -103,8 +116,7 @@ def folder_of(manifest: Manifest, variables: Variables, *, rendered: Path) -> st
         return ""
     download = Download(str(Path(given).expanduser()) if given else manifest["config_dir"], Secrets())
     path = download.folder.path.absolute()
-    stored = manifest["folder_digest"]
-    if stored != download.digest and stored != ReleasedDownload(download.folder, Secrets()).digest:
+    if manifest["folder_digest"] != download.digest:
         raise UpstepError(
             f"{path} has changed since this playbook was rendered from it.", fix="Render it again."
         )

@@ -1,7 +1,7 @@
 import pytest
 from support.cores import CORES, program
 from support.fleet import Fleet
-from support.rehearsal import Rehearsal
+from support.in_process import InProcess
 
 
 @pytest.fixture
@@ -15,6 +15,6 @@ def fleet_on_each_core(request, tmp_path):
 
 
 @pytest.fixture
-def rehearsal(tmp_path, monkeypatch):
+def in_process(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return Rehearsal(tmp_path, monkeypatch)
+    return InProcess(tmp_path, monkeypatch)

@@ -19,30 +19,30 @@ def test_a_canary_goes_first_and_each_batch_ends_before_the_next(fleet):
     assert [path.name for path in fleet.state("h1").iterdir()] == ["journal-upgrade.json"]
 
 
-def test_the_failure_budget_is_over_the_whole_run(rehearsal):
-    rehearsal.inventory(nodes=["h1", "h2", "h3", "h4"])
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    result = rehearsal.fails(upstep_max_failures="1", fail_at=["h1:stop", "h3:start"])
+def test_the_failure_budget_is_over_the_whole_run(in_process):
+    in_process.inventory(nodes=["h1", "h2", "h3", "h4"])
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    result = in_process.fails(upstep_max_failures="1", fail_at=["h1:stop", "h3:start"])
     assert result.states == {"h1": "failed", "h2": "done", "h3": "failed", "h4": "untouched"}
     assert result.trace == ["h1:stop", "h2:stop", "h2:start", "h3:stop", "h3:start"]
 
 
-def test_a_failure_within_the_budget_still_fails_the_run(rehearsal):
-    rehearsal.inventory(nodes=["h1", "h2"])
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    assert rehearsal.fails(upstep_max_failures=1, fail_at=["h1:stop"]).states == {
+def test_a_failure_within_the_budget_still_fails_the_run(in_process):
+    in_process.inventory(nodes=["h1", "h2"])
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    assert in_process.fails(upstep_max_failures=1, fail_at=["h1:stop"]).states == {
         "h1": "failed",
         "h2": "done",
     }
 
 
-def test_batch_tasks_then_lockstep_roles_then_rolling_ones(rehearsal):
-    rehearsal.inventory(Compute=["c1", "c2"], Controller=["k1", "k2"])
-    rehearsal.roles(
+def test_batch_tasks_then_lockstep_roles_then_rolling_ones(in_process):
+    in_process.inventory(Compute=["c1", "c2"], Controller=["k1", "k2"])
+    in_process.roles(
         Compute={"upgrade_tasks": TWO_STEPS},
         Controller={"upgrade_batch_tasks": [traced("early", 1)], "upgrade_tasks": TWO_STEPS},
     )
-    result = rehearsal.run(upstep_batch={"Compute": 2}, upstep_canary="0")
+    result = in_process.run(upstep_batch={"Compute": 2}, upstep_canary="0")
     assert result.batches == [["k1"], ["k2"], ["k1", "k2"], ["k1", "k2"], ["c1", "c2"]]
     assert [event[0] + event[2:] for event in result.trace] == [
         *("k:early", "k:early", "k:stop", "k:stop", "k:start", "k:start"),
@@ -65,35 +65,35 @@ def test_a_lockstep_failure_halts_its_peers_whatever_the_budget_and_they_resume_
     )
 
 
-def test_a_minor_update_rolls_even_the_control_plane(rehearsal):
-    rehearsal.inventory(Controller=["k1", "k2"])
-    rehearsal.roles(
+def test_a_minor_update_rolls_even_the_control_plane(in_process):
+    in_process.inventory(Controller=["k1", "k2"])
+    in_process.roles(
         Controller={"update_tasks": [traced("update", 2)], "post_update_tasks": [traced("post", 1)]}
     )
-    result = rehearsal.run(playbook="upstep.openstack.update")
+    result = in_process.run(playbook="upstep.openstack.update")
     assert result.trace == ["k1:update", "k1:post", "k2:update", "k2:post"]
 
 
-def test_fast_forward_goes_release_by_release_with_late_steps_on_the_bootstrap_node(rehearsal):
-    rehearsal.inventory(Controller=["k2", "k1"])
+def test_fast_forward_goes_release_by_release_with_late_steps_on_the_bootstrap_node(in_process):
+    in_process.inventory(Controller=["k2", "k1"])
     early = traced("early", when=["step|int == 1", "release == 'pike'"])
     late = traced("late", when=["step|int == 8", "release != 'queens'"])
-    rehearsal.roles(Controller={"fast_forward_upgrade_tasks": [early, late]})
-    trace = rehearsal.run(playbook="upstep.openstack.fast_forward").trace
+    in_process.roles(Controller={"fast_forward_upgrade_tasks": [early, late]})
+    trace = in_process.run(playbook="upstep.openstack.fast_forward").trace
     assert (trace[0], sorted(trace[1:3]), trace[3:]) == ("k1:late", ["k1:early", "k2:early"], ["k1:late"])
 
 
-def test_external_tasks_run_on_the_undercloud_only(rehearsal):
-    rehearsal.inventory(Controller=["k1"], Undercloud=["director"])
-    rehearsal.roles(Controller={"external_upgrade_tasks": [traced("outside", 1)]})
-    assert rehearsal.run(playbook="upstep.openstack.external_upgrade").trace == ["director:outside"]
+def test_external_tasks_run_on_the_undercloud_only(in_process):
+    in_process.inventory(Controller=["k1"], Undercloud=["director"])
+    in_process.roles(Controller={"external_upgrade_tasks": [traced("outside", 1)]})
+    assert in_process.run(playbook="upstep.openstack.external_upgrade").trace == ["director:outside"]
 
 
-def test_a_limit_picks_the_hosts(rehearsal):
-    rehearsal.inventory(nodes=["h1", "h2"])
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    assert rehearsal.run("--limit", "h2").trace == ["h2:stop", "h2:start"]
-    assert not rehearsal.state("h1").exists()
+def test_a_limit_picks_the_hosts(in_process):
+    in_process.inventory(nodes=["h1", "h2"])
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    assert in_process.run("--limit", "h2").trace == ["h2:stop", "h2:start"]
+    assert not in_process.state("h1").exists()
 
 
 @pytest.mark.parametrize(

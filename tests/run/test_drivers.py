@@ -26,15 +26,15 @@ def test_the_manuals_driver_puts_back_only_what_it_took_out(fleet):
     assert [host["left_changed"] for host in done.hosts.values()] == [[], []]
 
 
-def test_a_no_holds_the_run_whatever_the_budget_and_leaves_the_host_untouched(rehearsal):
-    rehearsal.inventory(nodes=["h1", "h2", "h3"])
-    rehearsal.template(upgrade_tasks=STEPS)
+def test_a_no_holds_the_run_whatever_the_budget_and_leaves_the_host_untouched(in_process):
+    in_process.inventory(nodes=["h1", "h2", "h3"])
+    in_process.template(upgrade_tasks=STEPS)
     for driver in ("one", "two"):
-        rehearsal.write(f"roles/{driver}/tasks/ready.yml", [traced(driver)])
-    rehearsal.variables |= {"upstep_drivers": "one,two", "upstep_max_failures": 3}
-    held = rehearsal.fails(fail_at=["h2:two"])
+        in_process.write(f"roles/{driver}/tasks/ready.yml", [traced(driver)])
+    in_process.variables |= {"upstep_drivers": "one,two", "upstep_max_failures": 3}
+    held = in_process.fails(fail_at=["h2:two"])
     assert held.states == {"h1": "done", "h2": "untouched", "h3": "untouched"} and held.says("h2 is held")
-    assert rehearsal.run("--limit", "h2", upstep_id="other").trace == [
+    assert in_process.run("--limit", "h2", upstep_id="other").trace == [
         "h2:one",
         "h2:two",
         "h2:stop",
@@ -42,15 +42,15 @@ def test_a_no_holds_the_run_whatever_the_budget_and_leaves_the_host_untouched(re
     ]
 
 
-def test_a_host_that_resumes_before_its_steps_are_done_asks_again(rehearsal):
-    rehearsal.template(upgrade_tasks=STEPS)
+def test_a_host_that_resumes_before_its_steps_are_done_asks_again(in_process):
+    in_process.template(upgrade_tasks=STEPS)
     for name in ("ready", "leave", "verify"):
-        rehearsal.write(f"roles/mine/tasks/{name}.yml", [traced(name)])
-    rehearsal.variables["upstep_drivers"] = "mine"
-    rehearsal.fails(fail_at=["h1:start"])
-    assert rehearsal.fails(fail_at=["h1:ready"]).states == {"h1": "failed"}
-    assert rehearsal.fails(fail_at=["h1:verify"]).trace == ["h1:ready", "h1:start", "h1:verify"]
-    assert rehearsal.run().trace == ["h1:verify"]
+        in_process.write(f"roles/mine/tasks/{name}.yml", [traced(name)])
+    in_process.variables["upstep_drivers"] = "mine"
+    in_process.fails(fail_at=["h1:start"])
+    assert in_process.fails(fail_at=["h1:ready"]).states == {"h1": "failed"}
+    assert in_process.fails(fail_at=["h1:verify"]).trace == ["h1:ready", "h1:start", "h1:verify"]
+    assert in_process.run().trace == ["h1:verify"]
 
 
 def test_the_plan_shows_the_drivers_of_a_rolling_role(fleet):
@@ -100,9 +100,9 @@ def test_without_its_tool_a_driver_leaves_the_guarding_to_the_health_checks(flee
         ("variables:\n\t- upstep_mine\n", "driver.yml:2: It is not a YAML map"),
     ],
 )
-def test_a_drivers_own_file_as_typed(rehearsal, text, said):
-    rehearsal.template(upgrade_tasks=STEPS)
-    rehearsal.write("roles/mine/tasks/leave.yml", [traced("leave")])
-    (rehearsal.folder / "roles/mine/driver.yml").write_bytes(text.encode())
-    result = rehearsal.run(succeeds=said == "done", upstep_drivers="mine", upstep_mine=1)
+def test_a_drivers_own_file_as_typed(in_process, text, said):
+    in_process.template(upgrade_tasks=STEPS)
+    in_process.write("roles/mine/tasks/leave.yml", [traced("leave")])
+    (in_process.folder / "roles/mine/driver.yml").write_bytes(text.encode())
+    result = in_process.run(succeeds=said == "done", upstep_drivers="mine", upstep_mine=1)
     assert result.says(said) and not result.says("no variable upstep_mine")

@@ -22,19 +22,19 @@ def on(host, names):
     return [f"{host}:{name}" for name in names]
 
 
-def test_an_update_converges_and_resumes_in_a_deploy_step_and_next_month_needs_a_new_id(rehearsal):
-    site(rehearsal, Compute=["n1"], Controller=["c1"])
-    failed = rehearsal.fails(playbook=UPDATE, fail_at=["n1:deploy-2"])
+def test_an_update_converges_and_resumes_in_a_deploy_step_and_next_month_needs_a_new_id(in_process):
+    site(in_process, Compute=["n1"], Controller=["c1"])
+    failed = in_process.fails(playbook=UPDATE, fail_at=["n1:deploy-2"])
     assert failed.trace == on("c1", WHOLE_UPDATE) + on("n1", WHOLE_UPDATE[:-1])
     assert failed.hosts["n1"]["failed_step"] == "common_deploy_steps_tasks step 2"
     assert failed.hosts["n1"]["origin"] == "common_deploy_steps_tasks.yaml:1"
-    assert rehearsal.run(playbook=UPDATE).trace == ["n1:deploy-2", "n1:post-update"]
+    assert in_process.run(playbook=UPDATE).trace == ["n1:deploy-2", "n1:post-update"]
 
-    site(rehearsal, {"Compute/docker_config.yaml": {"step_4": {"nova": {"image": "nova:2"}}}})
-    refused = rehearsal.fails(playbook=UPDATE)
+    site(in_process, {"Compute/docker_config.yaml": {"step_4": {"nova": {"image": "nova:2"}}}})
+    refused = in_process.fails(playbook=UPDATE)
     assert (refused.trace, refused.report["outcome"]) == ([], "refused")
     assert refused.says("new upstep_id")
-    assert rehearsal.run(playbook=UPDATE, upstep_id="february").trace == on("n1", WHOLE_UPDATE)
+    assert in_process.run(playbook=UPDATE, upstep_id="february").trace == on("n1", WHOLE_UPDATE)
 
 
 def test_the_tasks_see_the_folder_as_under_its_own_playbook(fleet_on_each_core):
@@ -76,12 +76,12 @@ def test_a_rendered_upgrade_converges_in_lockstep_and_refuses_a_changed_folder(f
     assert fleet.fails(playbook="out/update.yml").says("has changed since this playbook was rendered")
 
 
-def test_the_operators_converge_replaces_the_folders_and_what_that_needs(rehearsal):
-    site(rehearsal, {"Compute/host_prep_tasks.yaml": [{"include_role": {"name": "tripleo-absent"}}]})
-    refused = rehearsal.fails(playbook=UPDATE)
+def test_the_operators_converge_replaces_the_folders_and_what_that_needs(in_process):
+    site(in_process, {"Compute/host_prep_tasks.yaml": [{"include_role": {"name": "tripleo-absent"}}]})
+    refused = in_process.fails(playbook=UPDATE)
     assert refused.says("The role tripleo-absent is missing") and not refused.trace
-    result = rehearsal.run(
-        playbook=UPDATE, upstep_converge_tasks=rehearsal.write("mine.yml", [traced("mine")])
+    result = in_process.run(
+        playbook=UPDATE, upstep_converge_tasks=in_process.write("mine.yml", [traced("mine")])
     )
     assert result.trace == on("n1", ["hiera", "update", "mine", "post-update"])
 
@@ -117,12 +117,24 @@ def test_a_password_in_a_failing_task_reaches_no_log_and_no_report(fleet):
     )
 
 
-def test_a_driver_acts_within_each_stage_of_converge(rehearsal):
-    site(rehearsal)
-    rehearsal.write("roles/mine/tasks/converged.yml", [traced("pin")])
-    rehearsal.variables["upstep_drivers"] = "mine"
-    failed = rehearsal.fails(playbook=UPDATE, fail_at=["n1:pin"])
+def test_a_driver_acts_within_each_stage_of_converge(in_process):
+    site(in_process)
+    in_process.write("roles/mine/tasks/converged.yml", [traced("pin")])
+    in_process.variables["upstep_drivers"] = "mine"
+    failed = in_process.fails(playbook=UPDATE, fail_at=["n1:pin"])
     assert failed.trace == on("n1", ["hiera", "update", "host-prep", "pin"])
     stages = ["host-prep", "deploy-0", "deploy-1", "deploy-2"]
     expected = [*(name for stage in stages for name in (stage, "pin")), "post-update"]
-    assert rehearsal.run(playbook=UPDATE).trace == on("n1", expected)
+    assert in_process.run(playbook=UPDATE).trace == on("n1", expected)
+
+
+def test_a_major_upgrade_converges_with_all_hosts_in_the_play(fleet_on_each_core):
+    fleet = fleet_on_each_core
+    shown = {
+        "name": "known hosts",
+        "debug": {"msg": "TRACE {{ play_hosts | join }},{{ ansible_play_hosts | join }}"},
+    }
+    changes = {"Compute/host_prep_tasks.yaml": [shown]}
+    fleet.inventory(Compute={host: {"tripleo_role_name": "Compute"} for host in ("a", "b")})
+    result = fleet.run(upstep_config_dir=str(write_folder(fleet.folder / "download", changes)))
+    assert [event for event in result.trace if ":" not in event] == ["ab,ab", "ab,ab"]

@@ -1,15 +1,15 @@
 from support.fleet import traced
 
 
-def test_hooks_and_steps_come_in_the_order_of_a_hosts_way(rehearsal):
-    rehearsal.template(
+def test_hooks_and_steps_come_in_the_order_of_a_hosts_way(in_process):
+    in_process.template(
         upgrade_tasks=[traced("late", 7), traced("stop", 1)], post_upgrade_tasks=[traced("post", 1)]
     )
     hooks = {
-        f"upstep_{name}_tasks": rehearsal.write(f"{name}.yml", [traced(name)])
+        f"upstep_{name}_tasks": in_process.write(f"{name}.yml", [traced(name)])
         for name in ("before_host", "converge", "after_host", "on_failure")
     }
-    names = [event.removeprefix("h1:") for event in rehearsal.run(**hooks).trace]
+    names = [event.removeprefix("h1:") for event in in_process.run(**hooks).trace]
     assert names == ["before_host", "stop", "converge", "late", "post", "after_host"]
 
 

@@ -42,12 +42,12 @@ def test_a_folders_variables_are_loaded_once_and_reach_every_host(fleet_on_each_
     assert [text.count("ok: [") for text in loads] == [1, 1, 3, 1]
 
 
-def test_a_services_names_are_worked_out_once(rehearsal, monkeypatch):
+def test_a_services_names_are_worked_out_once(in_process, monkeypatch):
     asked = []
     monkeypatch.setattr(supplied, "_short_name", lambda host, *_: asked.append(host) or host)
-    rehearsal.inventory(Compute=HOSTS)
-    rehearsal.roles(
+    in_process.inventory(Compute=HOSTS)
+    in_process.roles(
         Compute={"upgrade_tasks": [traced("{{ compute_short_node_names | join }}", 1, failed_when=False)]}
     )
-    assert rehearsal.run().trace == [f"{host}:n1n2n3" for host in HOSTS]
+    assert in_process.run().trace == [f"{host}:n1n2n3" for host in HOSTS]
     assert asked == HOSTS

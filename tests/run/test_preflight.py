@@ -17,23 +17,23 @@ def refusal(fleet, *options, **variables):
 
 
 @pytest.mark.parametrize("variables", [{"upstep_hosts": "nobody"}, {"upstep_hosts": "nodes:!h1"}])
-def test_a_run_that_matches_no_host_fails(rehearsal, variables):
-    rehearsal.template(**STOP)
-    assert refusal(rehearsal, **variables).says("No host matches")
+def test_a_run_that_matches_no_host_fails(in_process, variables):
+    in_process.template(**STOP)
+    assert refusal(in_process, **variables).says("No host matches")
 
 
-def test_a_limit_may_not_cut_a_lockstep_role(rehearsal):
-    rehearsal.inventory(Controller=["k1", "k2"])
-    rehearsal.roles(Controller=STOP)
-    assert refusal(rehearsal, "--limit", "k1").says("the limit leaves out k2")
-    assert rehearsal.run("--limit", "k1", upstep_allow_partial_lockstep="true").trace == ["k1:stop"]
+def test_a_limit_may_not_cut_a_lockstep_role(in_process):
+    in_process.inventory(Controller=["k1", "k2"])
+    in_process.roles(Controller=STOP)
+    assert refusal(in_process, "--limit", "k1").says("the limit leaves out k2")
+    assert in_process.run("--limit", "k1", upstep_allow_partial_lockstep="true").trace == ["k1:stop"]
 
 
-def test_a_sliced_job_cannot_break_lockstep(rehearsal):
-    rehearsal.inventory(Controller=["k1"])
-    rehearsal.roles(Controller=STOP)
-    assert refusal(rehearsal, awx_job_id=7).says("slicing")
-    assert refusal(rehearsal, awx_job_id=7, upstep_expected_hosts="3").says("has 1 of its hosts")
+def test_a_sliced_job_cannot_break_lockstep(in_process):
+    in_process.inventory(Controller=["k1"])
+    in_process.roles(Controller=STOP)
+    assert refusal(in_process, awx_job_id=7).says("slicing")
+    assert refusal(in_process, awx_job_id=7, upstep_expected_hosts="3").says("has 1 of its hosts")
 
 
 def test_all_problems_are_told_at_once(fleet):
@@ -73,13 +73,13 @@ def test_an_unreachable_host_stops_the_run_before_it_starts(fleet):
     ("variables", "message"),
     [
         ({"upstep_batch": "two"}, "upstep_batch is 'two'"),
-        ({"upstep_phases": "upgrde"}, "upstep_phases has 'upgrde'"),
+        ({"upstep_phases": "upgrde"}, "upstep_phases is 'upgrde'"),
         ({"upstep_services": ["absent.yaml"]}, "absent.yaml"),
     ],
 )
-def test_a_wrong_variable_is_named(rehearsal, variables, message):
-    rehearsal.template(**STOP)
-    result = refusal(rehearsal, **variables)
+def test_a_wrong_variable_is_named(in_process, variables, message):
+    in_process.template(**STOP)
+    result = refusal(in_process, **variables)
     assert result.says(message)
     assert result.report["outcome"] == "refused"
 

@@ -51,37 +51,38 @@ def test_a_resumed_host_gets_back_what_later_steps_read_and_it_stays_text(fleet)
     assert not resumed.says(": probe]")
 
 
-def test_a_finished_id_never_runs_again_and_a_new_one_does(rehearsal):
-    rehearsal.template(upgrade_tasks=THREE_STEPS)
-    rehearsal.run()
-    before = rehearsal.journal("h1")
-    rehearsal.template(upgrade_tasks=[traced("other", 1)])
-    assert rehearsal.fails().says("would pass as already done", "new upstep_id")
-    again = rehearsal.run(upstep_id="upgrade")
-    assert (again.trace, again.states, rehearsal.journal("h1")) == ([], {"h1": "already-done"}, before)
+def test_a_finished_id_never_runs_again_and_a_new_one_does(in_process):
+    in_process.template(upgrade_tasks=THREE_STEPS)
+    in_process.run()
+    before = in_process.journal("h1")
+    in_process.template(upgrade_tasks=[traced("other", 1)])
+    assert in_process.fails().says("would pass as already done", "new upstep_id")
+    assert in_process.fails(upstep_id="upgrade").says("would pass as already done")
+    again = in_process.run(upstep_id="upgrade", upstep_accept_changed_plan=True)
+    assert (again.trace, again.states, in_process.journal("h1")) == ([], {"h1": "already-done"}, before)
     assert again.says("under another plan")
-    assert rehearsal.run(upstep_id="second").trace == ["h1:other"]
-    assert rehearsal.run(upstep_id="upgrade").trace == []
+    assert in_process.run(upstep_id="second").trace == ["h1:other"]
+    assert in_process.run(upstep_id="upgrade", upstep_accept_changed_plan=True).trace == []
 
 
-def test_a_half_done_host_refuses_another_plan_or_id_until_told(rehearsal):
-    rehearsal.template(upgrade_tasks=THREE_STEPS)
-    rehearsal.fails(fail_at=["h1:stop"])
-    assert rehearsal.fails(upstep_id="other").says("half-way through 'upgrade'")
-    rehearsal.template(upgrade_tasks=[traced("probe", 0), traced("mended", 1), traced("start", 3)])
-    refused = rehearsal.fails()
+def test_a_half_done_host_refuses_another_plan_or_id_until_told(in_process):
+    in_process.template(upgrade_tasks=THREE_STEPS)
+    in_process.fails(fail_at=["h1:stop"])
+    assert in_process.fails(upstep_id="other").says("half-way through 'upgrade'")
+    in_process.template(upgrade_tasks=[traced("probe", 0), traced("mended", 1), traced("start", 3)])
+    refused = in_process.fails()
     assert refused.says("upstep_accept_changed_plan")
     assert (refused.trace, refused.report["outcome"]) == ([], "refused")
-    assert rehearsal.run(upstep_accept_changed_plan="yes").trace == ["h1:mended", "h1:start"]
+    assert in_process.run(upstep_accept_changed_plan="yes").trace == ["h1:mended", "h1:start"]
 
 
-def test_a_tags_run_has_its_own_journal_and_does_not_converge(rehearsal):
-    rehearsal.template(upgrade_tasks=[traced("check", 0, tags="validation"), traced("stop", 1)])
-    rehearsal.variables["upstep_converge_tasks"] = rehearsal.write(
+def test_a_tags_run_has_its_own_journal_and_does_not_converge(in_process):
+    in_process.template(upgrade_tasks=[traced("check", 0, tags="validation"), traced("stop", 1)])
+    in_process.variables["upstep_converge_tasks"] = in_process.write(
         "converge.yml", [traced("converge", tags="always")]
     )
-    assert rehearsal.run("--tags", "validation").trace == ["h1:check"]
-    assert rehearsal.run().trace == ["h1:check", "h1:stop", "h1:converge"]
+    assert in_process.run("--tags", "validation").trace == ["h1:check"]
+    assert in_process.run().trace == ["h1:check", "h1:stop", "h1:converge"]
 
 
 def test_check_mode_runs_the_tasks_and_writes_nothing(fleet):
@@ -114,9 +115,9 @@ def test_status_reads_the_journals_with_no_templates(fleet):
     assert status.hosts["h2"]["failed_step"] == "upgrade_tasks step 3"
 
 
-def test_a_lock_names_its_holder_and_yields_only_to_take_over(rehearsal):
-    rehearsal.template(upgrade_tasks=THREE_STEPS)
-    rehearsal.state("h1").mkdir(parents=True)
-    (rehearsal.state("h1") / "lock").write_text('{"version": 1, "holder": "AWX job 7", "since": "midnight"}')
-    assert rehearsal.fails().says("Locked by AWX job 7 since midnight")
-    assert rehearsal.run(upstep_take_over="true").states == {"h1": "done"}
+def test_a_lock_names_its_holder_and_yields_only_to_take_over(in_process):
+    in_process.template(upgrade_tasks=THREE_STEPS)
+    in_process.state("h1").mkdir(parents=True)
+    (in_process.state("h1") / "lock").write_text('{"version": 1, "holder": "AWX job 7", "since": "midnight"}')
+    assert in_process.fails().says("Locked by AWX job 7 since midnight")
+    assert in_process.run(upstep_take_over="true").states == {"h1": "done"}

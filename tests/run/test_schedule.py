@@ -38,20 +38,20 @@ def test_a_window_slides_past_a_slow_host_and_the_quiet_output_shows_only_what_m
     assert not re.search("Record|Begin|included|skipping", result.output)
 
 
-def test_a_task_that_means_something_else_in_a_window_makes_it_batches(rehearsal):
-    rehearsal.inventory(nodes=["h1", "h2", "h3"])
+def test_a_task_that_means_something_else_in_a_window_makes_it_batches(in_process):
+    in_process.inventory(nodes=["h1", "h2", "h3"])
     sync = {"name": "sync", "when": "step|int == 2", "tags": "never", "command": "true", "run_once": True}
-    rehearsal.template(upgrade_tasks=[*TWO_STEPS, sync])
-    result = rehearsal.run(upstep_window=2, upstep_canary=0)
+    in_process.template(upgrade_tasks=[*TWO_STEPS, sync])
+    result = in_process.run(upstep_window=2, upstep_canary=0)
     assert result.batches == [["h1", "h2"], ["h3"]]
     assert result.says("goes in batches", "'sync' (widget.yaml:", "uses run_once")
 
 
-def test_one_rack_at_a_time_in_the_run_and_in_its_preview(rehearsal):
+def test_one_rack_at_a_time_in_the_run_and_in_its_preview(in_process):
     racks = {"h1": "a", "h2": "b", "h3": "a", "h4": "b", "h5": "a", "h6": "a"}
-    rehearsal.inventory(nodes={host: {"rack": rack} for host, rack in racks.items()})
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    result = rehearsal.run(upstep_domain="rack", upstep_window=2)
+    in_process.inventory(nodes={host: {"rack": rack} for host, rack in racks.items()})
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    result = in_process.run(upstep_domain="rack", upstep_window=2)
     assert result.batches == [["h1"], ["h3", "h5", "h6"], ["h2", "h4"]]
     plan = upstep_json(
         "plan", "widget.yaml", "-i", "inventory.yml", "--window=2", "--domain=rack", "--format=json"
@@ -61,7 +61,7 @@ def test_one_rack_at_a_time_in_the_run_and_in_its_preview(rehearsal):
         result.batches,
         ["canary, rack a", "window of 2, rack a", "batch, rack b"],
     )
-    assert rehearsal.fails(upstep_domain="row", upstep_id="2").says("h1 has no such variable")
+    assert in_process.fails(upstep_domain="row", upstep_id="2").says("h1 has no such variable")
 
 
 @pytest.mark.parametrize(
@@ -76,10 +76,10 @@ def test_one_rack_at_a_time_in_the_run_and_in_its_preview(rehearsal):
         (1, {"upstep_batch": 5}, False),
     ],
 )
-def test_no_setting_breaks_a_quorum(rehearsal, members, variables, refused):
-    rehearsal.inventory(Pacemaker=[f"k{number}" for number in range(members)])
-    rehearsal.roles(Pacemaker={"update_tasks": TWO_STEPS})
-    result = rehearsal.run(playbook=UPDATE, succeeds=not refused, upstep_drivers="none", **variables)
+def test_no_setting_breaks_a_quorum(in_process, members, variables, refused):
+    in_process.inventory(Pacemaker=[f"k{number}" for number in range(members)])
+    in_process.roles(Pacemaker={"update_tasks": TWO_STEPS})
+    result = in_process.run(playbook=UPDATE, succeeds=not refused, upstep_drivers="none", **variables)
     assert result.says("would break the quorum of pacemaker") == refused
     assert len(result.trace) == (0 if refused else 2 * members)
 
@@ -93,27 +93,27 @@ def test_the_plan_refuses_it_too(fleet):
 
 
 @pytest.mark.parametrize("size", [{"upstep_batch": 2}, {"upstep_window": 2}])
-def test_a_stop_lets_the_hosts_under_way_finish_and_the_same_command_resumes(rehearsal, size):
-    rehearsal.inventory(nodes=["h1", "h2", "h3", "h4"])
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    stop = rehearsal.folder / "stop"
-    rehearsal.variables |= {"upstep_stop_file": "stop", **size}
-    rehearsal.on_trace = lambda event: event == "h2:stop" and stop.touch()
-    stopped = rehearsal.fails()
+def test_a_stop_lets_the_hosts_under_way_finish_and_the_same_command_resumes(in_process, size):
+    in_process.inventory(nodes=["h1", "h2", "h3", "h4"])
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    stop = in_process.folder / "stop"
+    in_process.variables |= {"upstep_stop_file": "stop", **size}
+    in_process.on_trace = lambda event: event == "h2:stop" and stop.touch()
+    stopped = in_process.fails()
     assert stopped.states == {"h1": "done", "h2": "done", "h3": "done", "h4": "untouched"}
-    assert stopped.report["outcome"] == "stopped" and not list(rehearsal.folder.glob("state/*/lock"))
-    assert rehearsal.fails().trace == []
+    assert stopped.report["outcome"] == "stopped" and not list(in_process.folder.glob("state/*/lock"))
+    assert in_process.fails().trace == []
     stop.unlink()
-    assert rehearsal.run().trace == ["h4:stop", "h4:start"]
+    assert in_process.run().trace == ["h4:stop", "h4:start"]
 
 
-def test_a_stop_does_not_leave_a_lockstep_role_half_way(rehearsal):
-    rehearsal.inventory(Controller=["k1", "k2"], Compute=["c1"])
-    rehearsal.roles(Controller={"upgrade_tasks": TWO_STEPS}, Compute={"upgrade_tasks": TWO_STEPS})
-    rehearsal.on_trace = lambda event: (
-        (rehearsal.state("k2") / "stop").exists() or (rehearsal.state("k2") / "stop").write_text("By ops.")
+def test_a_stop_does_not_leave_a_lockstep_role_half_way(in_process):
+    in_process.inventory(Controller=["k1", "k2"], Compute=["c1"])
+    in_process.roles(Controller={"upgrade_tasks": TWO_STEPS}, Compute={"upgrade_tasks": TWO_STEPS})
+    in_process.on_trace = lambda event: (
+        (in_process.state("k2") / "stop").exists() or (in_process.state("k2") / "stop").write_text("By ops.")
     )
-    result = rehearsal.fails()
+    result = in_process.fails()
     assert (result.states, result.report["message"]) == (
         {"k1": "done", "k2": "done", "c1": "untouched"},
         "By ops.",
@@ -129,41 +129,39 @@ def test_a_stop_does_not_leave_a_lockstep_role_half_way(rehearsal):
         ("5 am", "refused"),
     ],
 )
-def test_a_deadline(rehearsal, deadline, outcome):
-    rehearsal.template(upgrade_tasks=TWO_STEPS)
-    result = rehearsal.run(upstep_deadline=deadline, succeeds=outcome == "done")
+def test_a_deadline(in_process, deadline, outcome):
+    in_process.template(upgrade_tasks=TWO_STEPS)
+    result = in_process.run(upstep_deadline=deadline, succeeds=outcome == "done")
     assert (result.report["outcome"], bool(result.trace)) == (outcome, outcome == "done")
 
 
-def test_a_lost_host_ends_the_run_with_a_summary_of_all_that_may_be_down(rehearsal):
+def test_a_lost_host_ends_the_run_with_a_summary_of_all_that_may_be_down(in_process):
     def unreached(**action):
         return {"when": "step|int == 2", **action}
 
-    rehearsal.inventory(nodes=["h1", "h2"])
+    in_process.inventory(nodes=["h1", "h2"])
     stops = [
         unreached(command="pcs cluster stop"),
         unreached(command="podman stop {{ item }}", loop=["api", "db"]),
     ]
-    rehearsal.template(upgrade_tasks=[traced("lose", 2), *stops])
+    in_process.template(upgrade_tasks=[traced("lose", 2), *stops])
     began = time.time()
-    result = rehearsal.fails(lose_at=["h1:lose"])
+    result = in_process.fails(lose_at=["h1:lose"])
     assert result.states == {"h1": "unreachable", "h2": "untouched"}
     assert result.hosts["h1"]["left_down"] == {"cluster": ["Pacemaker"], "container": ["api", "db"]}
     assert result.says(
-        "unreachable in 'upgrade_tasks step 2'; it has left its cluster: Pacemaker", "take_over"
+        "unreachable in 'upgrade_tasks step 2', at 'lose'", "it has left its cluster: Pacemaker"
     )
     assert result.report["ended"] >= began
-    assert [path.parent.name for path in rehearsal.folder.glob("state/*/lock")] == ["h1"]
+    assert [path.parent.name for path in in_process.folder.glob("state/*/lock")] == ["h1"]
 
 
 def test_the_only_host_of_a_run_may_be_lost(fleet_on_each_core):
     fleet = fleet_on_each_core
-    dead = {"ansible_connection": "ssh", "ansible_ssh_executable": str(fleet.folder / "dead")}
-    (fleet.folder / "dead").write_text("#!/bin/sh\nexit 255\n")
-    (fleet.folder / "dead").chmod(0o755)
+    dead = fleet.unreachable()
     fleet.template(upgrade_tasks=[{"when": "step|int == 1", "ping": None, "vars": dead}, traced("start", 3)])
     result = fleet.fails("--limit", "h1")
-    assert (result.report["outcome"], result.states, result.trace) == ("failed", {"h1": "unreachable"}, [])
+    assert (result.report["outcome"], result.states, result.trace) == ("failed", {"h1": "failed"}, [])
     assert result.says("To resume:")
 
 
@@ -199,17 +197,17 @@ def test_a_sites_own_driver_runs_at_each_entry_point(fleet):
     assert fleet.run(upstep_drivers="mine").trace[2:] == ["h1:verify", "h1:rejoin"]
 
 
-def test_drivers_rejoin_in_the_reverse_order_and_an_unknown_one_is_refused(rehearsal):
+def test_drivers_rejoin_in_the_reverse_order_and_an_unknown_one_is_refused(in_process):
     for driver in ("one", "two"):
         for name in ("leave", "rejoin"):
-            rehearsal.write(f"roles/{driver}/tasks/{name}.yml", [traced(f"{driver}-{name}")])
-    rehearsal.template(upgrade_tasks=TWO_STEPS[:1])
-    assert rehearsal.fails(upstep_drivers="one,three").says("upstep_drivers has 'three'")
-    assert rehearsal.fails(upstep_drivers="one,two", fail_at=["h1:two-leave"]).trace == [
+            in_process.write(f"roles/{driver}/tasks/{name}.yml", [traced(f"{driver}-{name}")])
+    in_process.template(upgrade_tasks=TWO_STEPS[:1])
+    assert in_process.fails(upstep_drivers="one,three").says("upstep_drivers has 'three'")
+    assert in_process.fails(upstep_drivers="one,two", fail_at=["h1:two-leave"]).trace == [
         "h1:one-leave",
         "h1:two-leave",
     ]
-    assert [event[3:] for event in rehearsal.run(upstep_drivers="one,two").trace] == [
+    assert [event[3:] for event in in_process.run(upstep_drivers="one,two").trace] == [
         "two-leave",
         "stop",
         "two-rejoin",
@@ -224,7 +222,7 @@ def test_the_collections_plays_are_those_of_a_rendered_playbook():
 
 @pytest.mark.parametrize("driver", sorted(path.name.split("_")[0] for path in ROOT.glob("roles/*_driver")))
 def test_the_engine_names_no_driver(driver):
-    engine = [*ROOT.glob("plugins/module_utils/_rollout/**/*.[ps][yh]"), *ROOT.glob("roles/_roll/**/*.yml")]
+    engine = [*ROOT.glob("plugins/module_utils/_rollout/**/*.[ps][yh]"), *ROOT.glob("roles/_run/**/*.yml")]
     engine.append(ROOT / "plugins/module_utils/_model/drivers.py")
     code = {
         path: [line for line in path.read_text().splitlines() if line.lstrip()[:1] != "#"] for path in engine

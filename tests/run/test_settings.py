@@ -11,17 +11,17 @@ TASKS = {"update_tasks": [traced("update", 1)]}
 
 
 @pytest.fixture
-def site(rehearsal):
+def site(in_process):
     """Gives the hosts these variables, and runs an update."""
 
     def run(succeeds=True, options=(), extra=None, **hosts):
-        rehearsal.roles(Web=TASKS, Compute=TASKS)
-        rehearsal.inventory(
+        in_process.roles(Web=TASKS, Compute=TASKS)
+        in_process.inventory(
             Web={"w1": hosts.get("w1", {})},
             Compute={name: hosts.get(name, {}) for name in ("c1", "c2", "c3")},
             compute=["c1"],
         )
-        result = rehearsal.run(*options, playbook=UPDATE, succeeds=succeeds, **extra or {})
+        result = in_process.run(*options, playbook=UPDATE, succeeds=succeeds, **extra or {})
         assert succeeds or (result.trace, result.report["outcome"]) == ([], "refused")
         return result
 
@@ -40,10 +40,10 @@ def test_what_only_a_later_host_has_holds_for_the_run_or_its_role(site):
 @pytest.mark.parametrize(
     "given", [{"upstep_deadline": "2001-01-01T00:00"}, {"upstep_stop_file": "inventory.yml"}]
 )
-def test_a_stop_that_one_host_has_stops_the_run(rehearsal, given):
-    rehearsal.roles(Web=TASKS)
-    rehearsal.inventory(Web={"w1": {}, "w2": given})
-    result = rehearsal.fails(playbook=UPDATE)
+def test_a_stop_that_one_host_has_stops_the_run(in_process, given):
+    in_process.roles(Web=TASKS)
+    in_process.inventory(Web={"w1": {}, "w2": given})
+    result = in_process.fails(playbook=UPDATE)
     assert (result.trace, result.report["outcome"]) == ([], "stopped")
 
 
@@ -112,9 +112,9 @@ def test_a_role_that_is_left_out_is_still_a_role(site):
     assert result.batches == [["c1"], ["c2", "c3"]]
 
 
-def test_other_variables_stay_the_operators_own(site, rehearsal):
-    rehearsal.write("roles/pool/tasks/leave.yml", [traced("leave")])
-    rehearsal.write("roles/pool/driver.yml", {"variables": ["upstep_pool_batch", "upstep_windows"]})
+def test_other_variables_stay_the_operators_own(site, in_process):
+    in_process.write("roles/pool/tasks/leave.yml", [traced("leave")])
+    in_process.write("roles/pool/driver.yml", {"variables": ["upstep_pool_batch", "upstep_windows"]})
     own = {"upstep_ticket": 1, "upstep_id_month": "may", "upgrade_batch": 1, "upstep_secret_Key": "x"}
     result = site(
         extra={**own, "upstep_id": "in-{{ upstep_id_month }}", "upstep_windows": 1},
@@ -159,7 +159,7 @@ def test_the_next_months_id_and_a_roles_deadline_are_obeyed_in_group_vars(fleet_
 
 def test_what_ansible_reads_as_something_else_is_refused(fleet_on_each_core):
     fleet = fleet_on_each_core
-    fleet.template(**TASKS)
+    fleet.template(upgrade_tasks=[traced("work", 1)])
     assert fleet.fails("-e", "upstep_window=50 %").says("The -e that sets upstep_window has stray words")
     (fleet.folder / "group_vars").mkdir()
     (fleet.folder / "group_vars/overcloud.yml").write_text("---\nupstep_id: 010\n")

@@ -15,12 +15,12 @@ def test_tasks_see_the_runs_hosts_joined_by_colons(fleet_on_each_core, options, 
     assert fleet.run(*options, upstep_batch="100%", upstep_canary=0).trace == [limit]
 
 
-def test_each_stage_of_a_staged_upgrade_needs_its_own_id(rehearsal):
-    rehearsal.inventory(Controller=["c1", "c2"])
-    rehearsal.roles(Controller={"upgrade_tasks": [SHOW_LIMIT]})
-    assert rehearsal.run("--limit", "c1", upstep_allow_partial_lockstep=True).trace == ["c1"]
-    assert rehearsal.fails().says("its own upstep_id")
-    assert rehearsal.run(upstep_id="two").trace == ["c1:c2"]
+def test_each_stage_of_a_staged_upgrade_needs_its_own_id(in_process):
+    in_process.inventory(Controller=["c1", "c2"])
+    in_process.roles(Controller={"upgrade_tasks": [SHOW_LIMIT]})
+    assert in_process.run("--limit", "c1", upstep_allow_partial_lockstep=True).trace == ["c1"]
+    assert in_process.fails().says("its own upstep_id")
+    assert in_process.run(upstep_id="two").trace == ["c1:c2"]
 
 
 def test_a_group_that_a_task_indexes_must_have_a_host(fleet):
@@ -66,18 +66,18 @@ def test_excluded_hosts_are_never_touched_and_are_listed(fleet):
     )
 
 
-def test_an_external_workflow_without_the_folder_says_what_it_cannot_do(rehearsal):
-    rehearsal.inventory(undercloud=["director"])
+def test_an_external_workflow_without_the_folder_says_what_it_cannot_do(in_process):
+    in_process.inventory(undercloud=["director"])
     lists = {
         "external_update_tasks": [traced("facts", 0, tags=["ceph"]), traced("migrate", 1, tags=["online"])],
         "external_deploy_tasks": [traced("ceph-ansible", 2, tags=["ceph"])],
     }
-    rehearsal.roles(Ceph=lists)
+    in_process.roles(Ceph=lists)
     playbook = "upstep.openstack.external_update"
-    refused = rehearsal.fails(playbook=playbook)
+    refused = in_process.fails(playbook=playbook)
     assert refused.says("cannot run the external deploy steps (of ceph)", "upstep_config_dir")
     assert (refused.trace, refused.report["outcome"]) == ([], "refused")
-    assert rehearsal.run("--tags", "online", playbook=playbook).trace == ["director:migrate"]
+    assert in_process.run("--tags", "online", playbook=playbook).trace == ["director:migrate"]
 
 
 def test_a_hook_may_import_tasks(fleet_on_each_core):

@@ -73,10 +73,10 @@ def test_it_runs_the_validations_on_all_hosts_and_leaves_no_trace(fleet):
     assert done.report is None and not (fleet.folder / "changed").exists() and not fleet.state("h1").exists()
 
 
-def test_nothing_to_validate_is_no_success(rehearsal):
-    rehearsal.template(upgrade_tasks=[traced("stop", 1)])
-    rehearsal.run()
-    assert rehearsal.fails(__upstep_validate=True).says("There is nothing to validate")
+def test_nothing_to_validate_is_no_success(in_process):
+    in_process.template(upgrade_tasks=[traced("stop", 1)])
+    in_process.run()
+    assert in_process.fails(__upstep_validate=True).says("There is nothing to validate")
 
 
 @needs_shared

@@ -119,6 +119,18 @@ class Fleet:
     def journal(self, host, workflow="upgrade"):
         return json.loads((self.state(host) / f"journal-{workflow}.json").read_text())
 
+    def edit_journal(self, host, **changes):
+        (self.state(host) / "journal-upgrade.json").write_text(json.dumps({**self.journal(host), **changes}))
+
+    def over_ssh(self, script, name="ssh"):
+        """The variables of a host that is reached with this script in place of ssh."""
+        (self.folder / name).write_text(script)
+        (self.folder / name).chmod(0o755)
+        return {"ansible_connection": "ssh", "ansible_ssh_executable": str(self.folder / name)}
+
+    def unreachable(self):
+        return self.over_ssh("#!/bin/sh\nexit 255\n", "dead")
+
     def run(self, *options, playbook="upstep.openstack.upgrade", succeeds=True, **variables):
         extra = json.dumps({**self.variables, **variables})
         return self.command(
@@ -128,18 +140,20 @@ class Fleet:
     def fails(self, *options, **variables):
         return self.run(*options, succeeds=False, **variables)
 
-    def command(self, argv, succeeds=True):
-        environment = {
+    def whole_environment(self):
+        return {
             **os.environ,
             "PATH": f"{self.venv}/bin{os.pathsep}{os.environ['PATH']}",
             "ANSIBLE_PIPELINING": "true",
             "ANSIBLE_NOCOLOR": "true",
             **self.environment,
         }
+
+    def command(self, argv, succeeds=True):
         done = subprocess.run(
             argv,
             cwd=self.folder,
-            env=environment,
+            env=self.whole_environment(),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

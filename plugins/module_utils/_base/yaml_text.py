@@ -73,6 +73,18 @@ _Dumper.add_representer(tuple, _Dumper.represent_list)
 _Dumper.add_multi_representer(dict, lambda dumper, mapping: dumper.represent_dict(dict(mapping)))
 
 
+class _Loader(yaml.CSafeLoader):
+    pass
+
+
+_Loader.add_constructor("!unsafe", lambda _, node: Inert(node.value))
+
+
+def load(content: bytes) -> Any:
+    """What ``dump`` wrote."""
+    return yaml.load(content, _Loader)
+
+
 def dump(value: Any) -> str:
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**30)
 

@@ -16,33 +16,20 @@ from .._plan.analysis.downloads import Download, downloads
 from .._plan.analysis.effects import effects, is_delegated, loop_of
 from .._plan.analysis.includes import includes
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
-from .._plan.order.stages import after_converge
 from .._plan.roles import EXTERNAL_ROLE
 from .._plan.syntax.arguments import is_false
-from .._plan.syntax.catalogue import FILE_MODULES, ROLE_MODULES
 from .._plan.syntax.jinja import as_template, mentions
 from .._plan.syntax.variables import is_supplied, local_names, variables_set
 from .secret_variables import in_templates, variables_for
-from .step_file import StepWriter, included_files, shown_name, step_path
+from .step_file import StepWriter, included_files, step_path
+from .task_entries import task_entries
+from .turn_file import places, turn_path
 
 _ACROSS_HOSTS = ("any_errors_fatal", "run_once", "throttle")
 _UNDERCLOUD_NOTE = (
     "Converge leaves out the undercloud's plays of the deploy playbook, such as Ceph's. "
     "upstep.openstack.external_upgrade runs the external deploy steps."
 )
-
-
-def steps_in_order(plan: Plan, workflow: Workflow) -> list[Step]:
-    """One step or stage of each id, across roles."""
-    merged: list[Step] = []
-    for procedure in plan.of(workflow):
-        at = 0
-        for step in procedure.stages:
-            known = [other.id for other in merged]
-            if step.id not in known:
-                merged.insert(at, step)
-            at = max(at, known.index(step.id) + 1) if step.id in known else at + 1
-    return sorted(merged, key=lambda step: step.position)
 
 
 def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> stored.Manifest:
@@ -66,17 +53,7 @@ def manifest(plan: Plan, workflow: Workflow, writers: Sequence[StepWriter]) -> s
         # A new UpdateIdentifier is a new update.
         "default_id": "-".join(filter(None, [workflow.name, *identifiers])),
         "open_parameters": sorted({used.name for used in inputs if used.source == "option"} - hidden),
-        "order": [
-            {
-                "id": step.id,
-                "key": step.key,
-                "number": step.number,
-                "after_converge": after_converge(step),
-                "bootstrap_only": step.bootstrap_only,
-                "phase": step.phase,
-            }
-            for step in steps_in_order(plan, workflow)
-        ],
+        "order": places(plan, workflow),
         "site_roles": list(
             dict.fromkeys([*first.role.deployment.roles, *(role.name for role in plan.roles), EXTERNAL_ROLE])
         ),
@@ -134,6 +111,7 @@ def _role(plan: Plan, writer: StepWriter) -> stored.RoleEntry:
         "needs": [*_needs(procedure), *(_vault_needs(procedure) if writer.values is None else ())],
         "needs_batches": next(_reasons_for_batches(procedure), ""),
         "includes": includes(procedure),
+        "turn": turn_path(procedure),
         "steps": {step.id: _step(writer, step, wanted) for step in procedure.stages},
     }
     return cast(stored.RoleEntry, stored.with_pins(entry, pins))
@@ -156,15 +134,7 @@ def _reasons_for_batches(procedure: Procedure) -> Iterator[str]:
 def _step(writer: StepWriter, step: Step, wanted: Iterable[Download]) -> dict[str, Any]:
     return {
         "file": step_path(writer.procedure, step),
-        "tasks": [
-            {
-                "name": shown_name(found.task),
-                "origin": found.task.origin.portable,
-                "secret": found.task in writer.secret_tasks,
-                "includes": found.task.action in ROLE_MODULES | FILE_MODULES,
-            }
-            for found in step.occurrences()
-        ],
+        "tasks": list(task_entries(writer, step)),
         "units": [_unit(action) for action in writer.procedure.unit_actions if action.step is step],
         "others": [
             {

@@ -1,4 +1,4 @@
-"""A workflow as a set of files: its playbook, its step files and its run.json."""
+"""A workflow as a set of files: its playbook, each role's turn and step files, and its run.json."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from .._plan.model import Plan, Procedure
 from .._plan.order.placement import order_note
 from .manifest import manifest
 from .plays import plays
-from .step_file import NOTICE, StepWriter, step_path
+from .step_file import NOTICE, StepWriter
+from .turn_file import turn_path, turn_text
 from .writing import File
 
 FINALIZE_PLAYBOOK, FINALIZED = "finalize.yml", "upgrade"
@@ -33,6 +34,8 @@ def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | N
         ),
     }
     for writer in writers:
+        turn = turn_text(writer.procedure, stored["order"])
+        files[f"{workflow.name}/{turn_path(writer.procedure)}"] = File(turn)
         for step in (*writer.procedure.setup, *writer.procedure.stages):
             for path, text in writer.texts(step).items():
                 files[f"{workflow.name}/{path}"] = File(text, private=writer.holds_secret(step))
@@ -56,10 +59,10 @@ def _playbook(plan: Plan, workflow: Workflow) -> str:
     """The collection's own plays, written out so that roles/ and group_vars/ beside them are found."""
     steps = f"{{{{ lookup('upstep.openstack.schedule', 'listing', '{workflow.name}/steps.yml') }}}}"
     listing = {
-        "name": "Every step, for --syntax-check and --list-tasks only",
+        "name": "Every turn, for --syntax-check and --list-tasks only",
         "hosts": "!all",
         "gather_facts": False,
-        "tasks": [{"name": "Parse the step files", "ansible.builtin.import_tasks": steps}],
+        "tasks": [{"name": "Parse the turns and their steps", "ansible.builtin.import_tasks": steps}],
     }
     header = "".join(map(comment, [NOTICE, "", *_outline(workflow, plan.of(workflow))]))
     own = plays({"__upstep_rendered": f"{{{{ playbook_dir }}}}/{workflow.name}"})
@@ -67,10 +70,11 @@ def _playbook(plan: Plan, workflow: Workflow) -> str:
 
 
 def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[str]:
-    yield f"{workflow.title}. {workflow.name}/steps.yml lists the step files in order."
+    yield f"{workflow.title}. What a host goes through is in its role's turn.yml."
     for procedure in procedures:
         yield ""
         yield f"{procedure.role.name}: hosts {procedure.role.hosts}, {procedure.strategy} by default"
+        yield f"  {workflow.name}/{turn_path(procedure)}"
         for step in procedure.stages:
             yield f"  {step.id}: {sum(1 for _ in step.occurrences())} task(s)"
         yield from (f"  {note}" for note in map(order_note, procedure.lists) if note)
@@ -82,9 +86,8 @@ def _outline(workflow: Workflow, procedures: Sequence[Procedure]) -> Iterator[st
 
 def _listing(procedures: Sequence[Procedure]) -> str:
     imports = [
-        {"name": inert(f"{part.role.name}: {step.id}"), "ansible.builtin.import_tasks": step_path(part, step)}
+        {"name": inert(f"The turn of {part.role.name}"), "ansible.builtin.import_tasks": turn_path(part)}
         for part in procedures
-        for step in part.stages
     ]
     left_out = [
         mask(f"{part.role.name}, {key}: '{task.label}' ({task.origin.portable}): {omission.detail}")

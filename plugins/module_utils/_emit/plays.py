@@ -7,26 +7,11 @@ from .._base.yaml_text import comment, dump
 _PLAYS = (
     ("start", "Read the plan", "Compile or open the plan, and match its roles with the inventory."),
     (
-        "overcloud",
-        "Look at the overcloud",
-        "Only in an external workflow, whose tasks read these hosts' facts.",
-    ),
-    (
-        "preflight",
-        "Pre-flight",
-        "Look at every host, and refuse with all problems at once. Then lock them all.",
-    ),
-    (
         "roll",
         "Roll",
-        "Runs once for each batch, window or lockstep step, with the hosts that the schedule admits.",
+        "Runs for pre-flight, the locks, and each batch, window or lockstep step that the schedule admits.",
     ),
-    ("release", "Release the locks", "Of the hosts that did not finish, whatever has ended the run."),
-    (
-        "summary",
-        "Summary",
-        "Write the report, say what is left down and how to resume, and set the exit status.",
-    ),
+    ("summary", "Summary", "Hand the outcome on, and set the exit status."),
 )
 
 
@@ -34,12 +19,13 @@ def plays(variables: dict[str, str] | None = None, part: slice = slice(None)) ->
     """``variables`` are for the first."""
     texts: list[str] = []
     for name, title, purpose in list(_PLAYS)[part]:
-        role = {"name": "upstep.openstack._roll", "tasks_from": name}
+        role = {"name": "upstep.openstack._run", "tasks_from": name}
         play = {
             "name": title,
             "hosts": f"{{{{ lookup('upstep.openstack.schedule', 'hosts', '{name}') }}}}",
             "strategy": "linear",
             "gather_facts": False,
+            **({"any_errors_fatal": True} if name == "start" else {}),
             **({"vars": variables} if variables and not texts else {}),
             "tasks": [{"name": title, "ansible.builtin.import_role": role}],
         }
@@ -48,10 +34,10 @@ def plays(variables: dict[str, str] | None = None, part: slice = slice(None)) ->
 
 
 def collection_playbooks() -> dict[str, str]:
-    """In two files, since finalize has a pre-flight of its own."""
+    """In two files, since finalize has no plan to read."""
     notice = "---\n" + comment("Written by `make plays`, from plugins/module_utils/_emit/plays.py.") + "\n"
     rest = dump([{"name": "Roll", "ansible.builtin.import_playbook": "_roll.yml"}])
     return {
-        "_run.yml": f"{notice}{plays(part=slice(3))}\n{rest}",
-        "_roll.yml": notice + plays(part=slice(3, None)),
+        "_run.yml": f"{notice}{plays(part=slice(1))}\n{rest}",
+        "_roll.yml": notice + plays(part=slice(1, None)),
     }

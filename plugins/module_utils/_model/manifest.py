@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict, cast
 
 MANIFEST_FILE = "run.json"
-MANIFEST_VERSION = 2
+MANIFEST_VERSION = 3
 ORIGIN_VARIABLE = "upstep_origin"
 DEFAULT_PREFIX = "upstep_default_"
 
 
 class TaskEntry(TypedDict):
+    id: str
+    """From its text, so that it outlasts a change to the other tasks."""
     name: str
     origin: str
     secret: bool
-    includes: bool
+    kind: str
+    """look, check, fact, state (a module that a repeat leaves alone), command or include."""
+    tags: list[str]
+    sets: list[str]
+    reads: list[str]
+    checks: list[str]
+    """The variables by which it decides to fail."""
+    plain: bool
+    """In no `rescue` and no `always`."""
+    nested: bool
+    """In a file that the step's own includes."""
+    background: str
+    """Whether it `starts` a job that it does not wait for, or `polls` one."""
 
 
 class UnitEntry(TypedDict):
@@ -100,7 +114,7 @@ class MemberEntry(TypedDict):
 class RoleEntry(MemberEntry):
     digest: str
     equal_digests: list[str]
-    """What 0.2.0, which hid less, had for this very plan. Its own files lack the key."""
+    """What 0.2.0, which hid less, had for this very plan."""
     former_digests: list[str]
     """What version 1 had for the same tasks."""
     has_site_data: bool
@@ -134,17 +148,21 @@ class RoleEntry(MemberEntry):
     """Why its tasks cannot run in a window; empty if they can."""
     includes: dict[str, dict[str, Any]]
     """The tasks that bring in a file or a role, which may have such a reason too."""
+    turn: str
+    """The file that has an entry for each of its places."""
     steps: dict[str, StepEntry]
 
 
-class OrderEntry(TypedDict):
+class PlaceEntry(TypedDict):
+    """One place in a host's turn."""
+
     id: str
-    key: str
-    number: int | None
-    after_converge: bool
-    bootstrap_only: bool
+    kind: str
+    """step, drivers, hook or own."""
     phase: str
-    """Empty but for a config-download folder's stage."""
+    pace: str
+    """How hosts go through it, where their role's strategy does not say."""
+    bootstrap_only: bool
 
 
 class Manifest(TypedDict):
@@ -154,7 +172,7 @@ class Manifest(TypedDict):
     default_id: str
     open_parameters: list[str]
     """Those given as options that are known not to be hidden."""
-    order: list[OrderEntry]
+    order: list[PlaceEntry]
     site_roles: list[str]
     """Also those that were not read."""
     fleet: list[MemberEntry]
@@ -190,56 +208,30 @@ def with_pins(role: dict[str, Any], pins: list[PinEntry]) -> dict[str, Any]:
     return {**role, "steps": steps, "supplied": supplied, "rolling_hazards": hazards[:1]}
 
 
-def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    """It knew no config-download folder, no groups, no excluded hosts, no window and no driver."""
-
-    def need(old: dict[str, Any]) -> dict[str, Any]:
-        return {**old, "with_hosts": False, "users": [{**user, "converges": False} for user in old["users"]]}
-
-    def role(old: dict[str, Any]) -> dict[str, Any]:
-        new = {
-            **old,
-            "needs": list(map(need, old["needs"])),
-            "steps": {
-                name: {**step, "included": [], "others": [], "downloads": []}
-                for name, step in old["steps"].items()
-            },
-            "storage": ["storage"] if old["holds_storage"] else [],
-            "drivers": [],
-            "images": [],
-            "former_digests": [],
-            "has_site_data": False,
-            "needs_batches": "an earlier Upstep rendered this playbook; render it again",
-        }
-        return with_pins(new, new.pop("pins"))
-
-    return {
-        **without_plan(stored["workflow"]),
-        **stored,
-        "version": 2,
-        "order": [{**step, "phase": ""} for step in stored["order"]],
-        "roles": list(map(role, stored["roles"])),
-    }
-
-
-def without_plan(workflow: str, roles: Iterable[str] = ()) -> Manifest:
-    """For a run whose stages come from elsewhere, as finalize's do."""
+def without_plan(
+    workflow: str, roles: Iterable[str], *, turn: str = "", paces: Mapping[str, str] | None = None
+) -> Manifest:
+    """For a run that is no more than a turn's file. ``paces`` has its places, in order."""
+    lists = ["services", "storage", "drivers", "images", "needs", "rolling_hazards", "skipped_results"]
+    lists += ["mentioned", "overridden", "carried", "foreign", "equal_digests", "former_digests"]
     role: dict[str, Any] = {
-        "steps": {},
-        "services": [],
-        "needs": [],
-        "control_plane": True,
-        "needs_batches": "",
-        "includes": {},
+        **{key: [] for key in lists},
+        **{key: {} for key in ("steps", "includes", "variables", "secrets", "supplied")},
+        **dict.fromkeys(("hosts", "digest", "needs_batches"), ""),
+        **dict.fromkeys(("update_serial", "upgrade_batch_size")),
+        **{"has_site_data": False, "from_roles_file": False, "control_plane": True},
+        **{"strategy": "rolling", "turn": turn},
     }
-    role |= {"strategy": "rolling", "update_serial": None, "upgrade_batch_size": None}
     return {
         "version": MANIFEST_VERSION,
         "workflow": workflow,
         "digest": "",
         "default_id": workflow,
         "open_parameters": [],
-        "order": [],
+        "order": [
+            {"id": place, "kind": "own", "phase": workflow, "pace": pace, "bootstrap_only": False}
+            for place, pace in (paces or {}).items()
+        ],
         "site_roles": [],
         "fleet": [],
         "roles": [cast(RoleEntry, {**role, "name": name}) for name in roles],

@@ -8,10 +8,10 @@ from typing import Any
 from .._base.errors import UpstepError
 from .._model import settings
 from .._model.manifest import RoleEntry
+from .._model.stages import AFTER_HOST, BEFORE_HOST, ON_FAILURE
 from .._model.workflows import CONVERGE
 from .variables import Variables
 
-BEFORE_HOST, AFTER_HOST, ON_FAILURE = "before host", "after host", "on failure"
 HOOKS = {
     BEFORE_HOST: settings.BEFORE_HOST_TASKS,
     CONVERGE: settings.CONVERGE_TASKS,

@@ -1,29 +1,56 @@
-"""The run's report, as JSON, as a page and as a closing summary."""
+"""The run's report, which is a view of the hosts' journals."""
 
 from __future__ import annotations
 
 import json
 import shlex
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from .._model import settings as table
 from .._model.workflows import CONVERGE
 from .host.journal import Journal
-from .host.stages import converges_from_folder
+from .host.lock import is_alive
+from .host.model import Host
+from .host.skips import way_past
 from .preflight.exclusion import EXCLUDED
-from .state import Host, Run, write_atomically
+from .state import Run
 from .variables import Variables
 from .wording import grouped
 
 REPORT_VERSION = 1
+Save = Callable[[dict[str, Any], str, bool], None]
+"""Writes a report to a path and, if told so, its page."""
+_FEW_HOSTS = 30
+_WORK_TO_WRITING = 50
+_PROCESS = ("controller", "process", "process_table", "process_start")
 
 
-def report_path(variables: Variables) -> str:
-    return str(Path(variables.read(table.REPORT)).absolute())
+def report_path(variables: Variables, suffix: str = "") -> str:
+    return _beside(str(Path(variables.read(table.REPORT)).absolute()), suffix)
+
+
+def _beside(path: str, suffix: str) -> str:
+    return f"{path.removesuffix('.json')}-{suffix}.json" if suffix else path
+
+
+def last_report(path: str) -> dict[str, Any]:
+    try:
+        report = json.loads(Path(path).read_bytes())
+        return dict(report) if report["version"] == REPORT_VERSION and report["hosts"] else {}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def is_live(report: Mapping[str, Any]) -> bool:
+    """Whether its run is still writing it."""
+    return isinstance(report.get("writer"), dict) and bool(is_alive(report["writer"]))
+
+
+def path_for_refusal(path: str) -> str:
+    return _beside(path, "refused") if is_live(last_report(path)) else path
 
 
 def host_entry(name: str, role: str, state: str, journal: Journal | None = None) -> dict[str, Any]:
@@ -47,6 +74,7 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "left_stopped": journal.may_be_stopped if state == "unreachable" else journal.left_stopped,
         "left_down": journal.down,
         "left_changed": journal.left_changed,
+        "skipped": [{"stage": it.stage, "name": it.name, "reason": it.reason} for it in journal.skipped],
         "downtime_seconds": journal.downtime(),
     }
 
@@ -65,6 +93,7 @@ def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
         "resume": "",
         "warnings": [],
         "progress": None,
+        "left_out": [],
         "hosts": [],
     }
 
@@ -72,8 +101,9 @@ def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
 class Reporter:
     """Keeps each host's entry, since the report is written whenever a host starts."""
 
-    def __init__(self, run: Run, hosts: Iterable[Host]) -> None:
-        self._run, self._hosts = run, list(hosts)
+    def __init__(self, run: Run, save: Save, notes: Sequence[str] = ()) -> None:
+        self._run, self._save, self._hosts = run, save, run.hosts()
+        self._cheap_from = self._page_from = 0.0
         self.entries: dict[str, dict[str, Any]] = {}
         for host in self._hosts:
             self.update(host)
@@ -81,102 +111,68 @@ class Reporter:
             name: host_entry(name, role, EXCLUDED) for name, role in run.settings.passed_over.items()
         }
         own = grouped((host.name, text) for host in self._hosts for text in host.warnings)
-        self.warnings = [*run.settings.warnings, *run.load("notes", ()), *own]
+        self.warnings = [*run.settings.warnings, *notes, *own]
 
     def update(self, host: Host, state: str = "") -> None:
         # A host that is between two rounds is at rest.
         state = state or ("paused" if host.state == "running" else host.state)
-        entry = host_entry(host.name, host.role, state, host.journal)
+        entry, failure = host_entry(host.name, host.role, state, host.journal), host.journal.failure
+        stage = host.stage(failure["step"]) if failure else None
         self.entries[host.name] = {
             **entry,
             "batch": host.batch,
             "message": entry["message"] or "\n".join(host.problems),
+            # Nothing suggests a way past a guard or the gate.
+            "skip": way_past(self._run.role(host.role), host.name, failure)
+            if failure and failure["task"] and stage and stage.kind == "step"
+            else "",
         }
+
+    @property
+    def is_cheap(self) -> bool:
+        """Whether one more writing would take only a small part of the run's time."""
+        return len(self.entries) <= _FEW_HOSTS or time.monotonic() >= self._cheap_from
 
     def write(
         self, outcome: str, message: str = "", progress: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        settings = self._run.settings
+        settings, running, began = self._run.settings, outcome == "running", time.monotonic()
+        is_over = outcome in ("done", "prefetched") or settings.validating
         report = {
             **blank_report(settings.workflow, outcome, message),
-            **{key: getattr(settings, key) for key in ("id", "digest", "check_mode", "started")},
+            **{key: getattr(settings, key) for key in ("id", "check_mode", "started", "left_out")},
             **({"workflow": "validate", "check_mode": False} if settings.validating else {}),
-            "resume": ""
-            if outcome in ("done", "prefetched") or settings.validating
-            else self._resume(outcome),
+            **({"writer": {key: settings.holder[key] for key in _PROCESS}} if running else {}),
+            "digest": self._run.manifest["digest"],
+            "resume": "" if is_over else self._resume(outcome),
             "warnings": list(self.warnings),
             "progress": progress,
             "hosts": list(self.entries.values()),
         }
         if not settings.check_mode:
-            save_report(report, settings.report)
+            with_page = not running or len(self.entries) <= _FEW_HOSTS or began >= self._page_from
+            self._save(report, self._path(outcome), with_page)
+            self._cheap_from = began + (time.monotonic() - began) * _WORK_TO_WRITING
+            self._page_from = self._cheap_from if with_page else self._page_from
         return report
+
+    def _path(self, outcome: str) -> str:
+        path, holder = self._run.settings.report, self._run.settings.holder
+        if outcome != "refused" or last_report(path).get("writer") == {key: holder[key] for key in _PROCESS}:
+            return path
+        return path_for_refusal(path)
 
     def _resume(self, outcome: str) -> str:
         settings, words = self._run.settings, list(self._run.settings.command)
-        if outcome == "running" or any(host.locked for host in self._hosts):
+        # No AWX job can see whether another is dead.
+        if not settings.holder["controller"] and (
+            outcome == "running" or any(it.locked for it in self._hosts)
+        ):
             words += ["-e", "upstep_take_over=true"]
         if outcome == "paused":
             phases = self._run.workflow.phases
             # With no converge from a folder, the operator has stopped to run their own deploy.
-            own = any(map(converges_from_folder, self._hosts))
+            own = any(host.converges_from_folder for host in self._hosts)
             later = phases[max(map(phases.index, settings.phases)) + 1 :]
             words += ["-e", f"upstep_phases={','.join(phase for phase in later if phase != CONVERGE or own)}"]
         return shlex.join(words)
-
-
-def write_report(run: Run, outcome: str, message: str = "") -> dict[str, Any]:
-    return Reporter(run, run.hosts()).write(outcome, message)
-
-
-def save_report(report: dict[str, Any], path: str) -> None:
-    """A report that cannot be written is no reason to leave hosts half-way. It says so itself."""
-    from .._views.report_page import report_page
-
-    page, running = Path(path.removesuffix(".json") + ".html"), report["outcome"] == "running"
-    try:
-        page.parent.mkdir(parents=True, exist_ok=True)
-        # Indenting takes ten times as long.
-        write_atomically(Path(path), f"{json.dumps(report, indent=None if running else 1)}\n".encode())
-        write_atomically(page, report_page(report, live=running).encode())
-    except OSError as error:
-        report["warnings"].append(
-            f"Cannot write the report to {path}: {error.strerror}. Set upstep_report to another path."
-        )
-
-
-def counts(report: Mapping[str, Any]) -> dict[str, int]:
-    return dict(Counter(host["state"] for host in report["hosts"]))
-
-
-def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
-    tally = ", ".join(f"{count} {state}" for state, count in counts(report).items())
-    rehearsal = " (check mode)" if report["check_mode"] else ""
-    yield f"{report['workflow']} '{report['id']}': {report['outcome']}{rehearsal}. Hosts: {tally}."
-    yield from filter(None, [report["message"]])
-    yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in report["hosts"]))
-    if report["outcome"] not in ("done", "prefetched") and not any(
-        host["left_stopped"] or host.get("left_down") for host in report["hosts"]
-    ):
-        yield "Nothing is known to be left down."
-    if longest := max((host["downtime_seconds"] for host in report["hosts"]), default=0):
-        yield f"Longest downtime: {longest} s."
-    yield from (f"Note: {warning}" for warning in report["warnings"])
-    if report["resume"]:
-        yield f"Nothing is rolled back. To resume: {report['resume']}"
-
-
-def _described(host: Mapping[str, Any]) -> str:
-    text = str(host["state"])
-    if host["failed_step"]:
-        text += f" in '{host['failed_step']}'"
-    if host["task"]:
-        text += f", at '{host['task']}'" + (f" ({host['origin']})" if host["origin"] else "")
-    if host["left_stopped"]:
-        text += f"; left stopped: {', '.join(host['left_stopped'])}"
-    for kind, names in host.get("left_down", {}).items():
-        what = "it has left its cluster" if kind == "cluster" else f"{kind}s left down"
-        text += f"; {what}: {', '.join(names)}"
-    if host.get("left_changed"):
-        text += f"; not put back: {', '.join(host['left_changed'])}"
-    return text + (f"\n    {host['message']}" if host["message"] else "")

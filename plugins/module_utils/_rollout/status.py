@@ -2,26 +2,42 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from .._base.errors import UpstepError
+from .._model.workflows import FINALIZE
 from .host import others, units
 from .host.journal import Journal
-from .host.lock import is_alive, parse_lock
+from .host.lock import can_be_taken, is_alive, parse_lock
+from .host.model import FINISHED
 from .host.remote import Remote
 from .preflight.exclusion import EXCLUDED
-from .report import REPORT_VERSION, blank_report, host_entry
-from .state import FINISHED
+from .report import blank_report, host_entry
 from .wording import grouped, span
+
+Entry = Mapping[str, Any]
+_AT_REST = (*FINISHED, "untouched", EXCLUDED)
+
+
+def host_statuses(name: str, remote: Remote, *, run_id: str) -> dict[str, dict[str, Any]]:
+    """For each journal that it has, by workflow. Under "" is what holds for any other."""
+    files = remote.read()
+    kept = [
+        file.removeprefix("journal-").removesuffix(".json") for file in files if file.startswith("journal-")
+    ]
+    return {workflow: _status(name, remote, files, workflow, run_id) for workflow in ("", *kept)}
 
 
 def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dict[str, Any]:
+    return _status(name, remote, remote.read(), workflow, run_id)
+
+
+def _status(
+    name: str, remote: Remote, files: Mapping[str, str], workflow: str, run_id: str
+) -> dict[str, Any]:
     """A report's entry, with the journal's id, digest and time, and the lock. Changes nothing."""
-    files = remote.read()
     lock = parse_lock(files.get("lock"))
     file = f"journal-{workflow}.json"
     state, journal, message = "untouched", None, ""
@@ -50,25 +66,26 @@ def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dic
         "pin_files": [],
         **(journal.notes if journal else {}),
         "lock": lock and {"holder": lock["holder"], "since": lock["since"], "alive": is_alive(lock)},
+        "lock_can_be_taken": bool(lock) and can_be_taken(lock or {}),
     }
 
 
-def entry_of_excluded(name: str) -> dict[str, Any]:
-    return {**host_entry(name, "", EXCLUDED), "id": "", "updated": 0, "lock": None}
-
-
-def last_report(path: str) -> dict[str, Any]:
-    try:
-        report = json.loads(Path(path).read_bytes())
-        return dict(report) if report["version"] == REPORT_VERSION and report["hosts"] else {}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}
+def statuses_of_excluded(name: str) -> dict[str, Any]:
+    return {"": {**host_entry(name, "", EXCLUDED), "id": "", "updated": 0, "lock": None}}
 
 
 def settled_report(
-    workflow: str, found: Mapping[str, Mapping[str, Any] | None], last: Mapping[str, Any]
+    workflow: str, everything: Mapping[str, Mapping[str, Entry] | None], last: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """``found`` has None for a host that cannot be reached; ``last`` is the report that this one replaces."""
+    """``everything`` has None for a host that cannot be reached. This report replaces ``last``."""
+    workflow = workflow or _most_pressing(everything, last)
+    found = {name: own.get(workflow, own[""]) if own else None for name, own in everything.items()}
+    unfinished = [
+        (name, other, entry)
+        for name, own in everything.items()
+        for other, entry in (own or {}).items()
+        if other != workflow and entry["state"] not in _AT_REST
+    ]
     newest = max(
         filter(None, found.values()), key=lambda entry: entry["updated"], default=dict[str, Any](id="")
     )
@@ -90,7 +107,7 @@ def settled_report(
         ran = {entry["name"] for entry in last["hosts"]}
         hosts = {name: entry for name, entry in hosts.items() if name in ran or entry["state"] != "untouched"}
     locks = grouped(
-        (name, _lock_note(entry["lock"], newest.get("updated", 0)))
+        (name, _lock_note(entry, newest.get("updated", 0)))
         for name, entry in found.items()
         if entry and entry["lock"]
     )
@@ -104,9 +121,39 @@ def settled_report(
         "started": last.get("started")
         or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
         "resume": "" if outcome == "done" else last.get("resume", ""),
-        "warnings": locks,
+        "warnings": [*locks, *grouped((name, _elsewhere(other, entry)) for name, other, entry in unfinished)],
+        "left_out": [name for name in last.get("left_out", ()) if name not in hosts],
+        "left_down_elsewhere": any(entry["left_stopped"] or entry["left_down"] for *_, entry in unfinished),
         "hosts": list(hosts.values()),
     }
+
+
+def _most_pressing(everything: Mapping[str, Mapping[str, Entry] | None], last: Mapping[str, Any]) -> str:
+    """A workflow that is half-done before one that is finished, and then the latest."""
+    open_one = last.get("workflow") if last.get("outcome") not in ("done", "refused") else None
+    ranks = [
+        (
+            entry["state"] not in _AT_REST,
+            workflow == open_one,
+            workflow != FINALIZE.name,
+            entry["updated"],
+            workflow,
+        )
+        for own in everything.values()
+        for workflow, entry in (own or {}).items()
+        # A run under --tags has a journal of its own.
+        if workflow and ("-tags-" not in workflow or entry["state"] not in _AT_REST)
+    ]
+    ranks += [(False, bool(open_one), False, 0, last.get("workflow", "upgrade"))]
+    return str(max(ranks)[-1])
+
+
+def _elsewhere(workflow: str, entry: Entry) -> str:
+    down = [*entry["left_stopped"], *(name for names in entry["left_down"].values() for name in names)]
+    where = f" in '{entry['failed_step']}'" if entry["failed_step"] else ""
+    return f"{workflow} '{entry['id']}' is {entry['state']}{where}" + (
+        f"; left down: {', '.join(down)}." if down else "."
+    )
 
 
 def _outcome(states: set[str]) -> str:
@@ -118,7 +165,8 @@ def _outcome(states: set[str]) -> str:
     return "paused" if states <= {*FINISHED, "paused", "untouched"} else "failed"
 
 
-def _lock_note(lock: Mapping[str, Any], last_written: float) -> str:
+def _lock_note(entry: Entry, last_written: float) -> str:
+    lock = entry["lock"]
     silence = (
         f"it last wrote a journal {span(time.time() - last_written)} ago"
         if last_written
@@ -126,7 +174,12 @@ def _lock_note(lock: Mapping[str, Any], last_written: float) -> str:
     )
     verdicts = {
         True: f"That run is alive, and {silence}.",
-        False: "That run is dead. Resume with upstep_take_over=true.",
+        False: "That run is dead. "
+        + (
+            "The same command resumes it."
+            if entry["lock_can_be_taken"]
+            else "Resume with upstep_take_over=true."
+        ),
         None: f"That run's process cannot be seen from here; {silence}.",
     }
     return f"locked by {lock['holder']} since {lock['since']}. {verdicts[lock['alive']]}"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from .._base.digest import digest_of
 from .._base.errors import UpstepError
@@ -36,3 +37,18 @@ class Selection:
                 f"--skip-tags {harmful[0]} would skip Upstep's own locks, journal and gates.",
                 fix="Skip the tasks' own tags, such as validation.",
             )
+
+    def check_matches(self, tags_of_tasks: Sequence[Sequence[str]], provided: Collection[str]) -> list[str]:
+        """Refuses --tags that select no task of the plan, and gives a note of any that is idle."""
+        known = {tag for tags in tags_of_tasks for tag in tags}
+        unknown = sorted(self.only - known - {"all", "tagged", "untagged", "always"} - set(provided))
+        # A task that is tagged `always` would run under any tag.
+        chosen = any(self.selects(set(tags) - ({"always"} - self.only)) for tags in tags_of_tasks)
+        if not (self.is_ordinary or chosen or self.only & set(provided)):
+            near = [match for tag in unknown for match in get_close_matches(tag, known, n=1)]
+            raise UpstepError(
+                f"--tags {','.join(sorted(self.only))} selects no task."
+                + (f" The nearest tag is {near[0]}." if near else ""),
+                fix="Correct it. If only an included role has that tag, add it to upstep_provided.",
+            )
+        return [f"No task of the plan has the tag {', '.join(unknown)}."] if unknown else []

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import posixpath
 import shlex
+import time
+import uuid
 from collections.abc import Mapping
 from typing import Any
 
+from ansible.errors import AnsibleConnectionFailure
 from ansible.plugins.action import ActionBase
 
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._base.secrets import mask
+from ...module_utils._rollout.host.remote import Execute
 from ...module_utils._rollout.variables import Variables
 from .controller import AnsibleController
 from .templating import templater
+
+_STDERR = "upstep-standard-error:"
 
 
 class OperationAction(ActionBase):
@@ -39,20 +46,34 @@ class OperationAction(ActionBase):
         return bool(self._task.delegate_to)
 
     def execute(self, argv: list[str], stdin: str) -> Mapping[str, Any]:
-        """Run a command on the host, even under --check."""
+        """Run a command on the host, even under --check, and with no Python: an upgrade may remove it."""
         if self._is_pipelining_enabled("new"):
-            # Standard input reaches the host as it is, so no Python need start there.
             return dict(self._low_level_execute_command(shlex.join(argv), in_data=stdin.encode()))
-        task = self._task
-        saved = task.no_log, task.check_mode
-        # A journal may hold secrets, which the module would send to syslog.
-        task.no_log, task.check_mode = True, False
-        try:
-            result = self._execute_module(
-                module_name="ansible.builtin.command",
-                module_args={"argv": argv, "stdin": stdin, "expand_argument_vars": False},
-                task_vars=self.variables.values,
-            )
-        finally:
-            task.no_log, task.check_mode = saved
-        return dict(result)
+        folder = self._connection._shell.tmpdir or self._make_tmp_path()
+        path = self._transfer_data(posixpath.join(folder, f"input-{uuid.uuid4().hex}"), stdin)
+        self._fixup_perms2((folder, path), execute=False)
+        # Ansible then asks for a terminal, which mixes the two outputs and changes the line ends.
+        command = f"{shlex.join(argv)} <{shlex.quote(path)}"
+        script = (
+            f'{{ said=$({command} 2>&1 >&3); status=$?; }} 3>&1; printf %s {_STDERR} "$said"; exit $status'
+        )
+        result = dict(self._low_level_execute_command(shlex.join(["sh", "-c", script])))
+        stdout, parted, stderr = str(result["stdout"]).replace("\r\n", "\n").rpartition(_STDERR)
+        return {**result, "stdout": stdout, "stderr": stderr} if parted else result
+
+    def reconnecting(self, seconds: int) -> Execute:
+        """As ``execute``, but it waits that long, in all, for a host whose link has dropped."""
+        deadline: float | None = None
+
+        def execute(argv: list[str], stdin: str) -> Mapping[str, Any]:
+            nonlocal deadline
+            while True:
+                try:
+                    return self.execute(argv, stdin)
+                except AnsibleConnectionFailure:
+                    deadline = deadline or time.monotonic() + seconds
+                    if time.monotonic() >= deadline:
+                        raise
+                    time.sleep(1)
+
+        return execute

@@ -11,7 +11,9 @@ from typing import Any
 from ansible import constants, context
 from ansible.plugins.loader import add_all_plugin_dirs
 
-from ...module_utils._rollout.state import Run, write_atomically
+from ...module_utils._base.errors import UpstepError
+from ...module_utils._base.files import write_atomically
+from ...module_utils._rollout.state import Run
 from ...module_utils._rollout.tags import Selection
 from ...module_utils._rollout.variables import Variables
 from .command import safe_command
@@ -52,6 +54,22 @@ class AnsibleController:
 def selection() -> Selection:
     arguments = context.CLIARGS
     return Selection(frozenset(arguments.get("tags") or ["all"]), frozenset(arguments.get("skip_tags") or ()))
+
+
+def check_command() -> None:
+    selection().check()
+    if context.CLIARGS.get("step"):
+        raise UpstepError("--step could skip Upstep's own locks, journal and gates.", fix="Leave it out.")
+
+
+def why_no_run() -> UpstepError:
+    """For a playbook that has come past the task that starts one."""
+    if context.CLIARGS.get("start_at_task"):
+        return UpstepError(
+            "--start-at-task has skipped the start of the run. No host was changed.",
+            fix="Leave it out: a run resumes by itself. To get past one task, set upstep_skip.",
+        )
+    return UpstepError("No host matches.", fix="Check the inventory, --limit, --tags and upstep_hosts.")
 
 
 def only_inspecting() -> bool:

@@ -25,7 +25,7 @@ class Outcome:
         )
         ours = (
             task.action.endswith((".host_journal", ".run_control"))
-            or f"/{OWN_ROLES.name}/_roll/" in task.get_path()
+            or f"/{OWN_ROLES.name}/_run/" in task.get_path()
         )
         return cls(
             host.get_name(), str(task.name or task.action), task.action.rpartition(".")[2], values, ours

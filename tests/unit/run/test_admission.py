@@ -5,20 +5,22 @@ from collections import Counter
 from dataclasses import dataclass
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._model.stages import (
+    BATCHED,
+    LOCKSTEP,
+    ROLLING,
+)
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.host.model import (
+    Host,
+    Round,
+    Stage,
+)
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.options import Options
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.schedule import admission
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.schedule.groups import (
     Quorum,
     Rules,
     schedule,
-)
-from ansible_collections.upstep.openstack.plugins.module_utils._rollout.state import (
-    BATCHED,
-    LOCKSTEP,
-    ROLLING,
-    Host,
-    Round,
-    Stage,
 )
 
 RUNS = 4000

@@ -17,6 +17,16 @@ VERSION_1 = """{
  "variables": {"probe": {"rc": 0}}, "facts": {}, "pin_files": [], "finished": {"winter": "fedcba9876543210"}
 }"""
 
+SINCE_VERSION_3 = {"host": "", "run": "", "attempt": None, "skipped": []}
+
+
+def test_version_2_opens_whole():
+    old = {key: value for key, value in json.loads(VERSION_1).items() if key != "pin_files"}
+    old |= {"version": 2, "notes": {"pin_files": ["nova.conf"]}, "before": {"container": ["api"]}}
+    old |= {"down": {"container": ["api"]}, "changes": {"ceph": {"osd.1": "noout on osd.1"}}}
+    journal = Journal.parse(json.dumps(old), path="journal")
+    assert json.loads(journal.text()) == {**old, "version": 3, **SINCE_VERSION_3}
+
 
 def test_version_1_opens_whole():
     journal = Journal.parse(VERSION_1, path="journal")
@@ -24,11 +34,12 @@ def test_version_1_opens_whole():
     old, new = json.loads(VERSION_1), json.loads(journal.text())
     assert new == {
         **{key: old[key] for key in old if key != "pin_files"},
-        "version": 2,
+        "version": 3,
         "notes": {},
         "before": None,
         "down": {},
         "changes": {},
+        **SINCE_VERSION_3,
     }
     assert Journal.parse(journal.text(), path="journal") == journal
 

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.host.model import Host
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight import sameness
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.preflight.exclusion import (
     excluded_hosts,
@@ -10,7 +11,6 @@ from ansible_collections.upstep.openstack.plugins.module_utils._rollout.prefligh
     SAME,
     SAME_TASKS,
 )
-from ansible_collections.upstep.openstack.plugins.module_utils._rollout.state import Host
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,9 @@ from ansible_collections.upstep.openstack.plugins.module_utils._rollout.state im
 )
 def test_a_journals_plan_against_this_one(stored, current, has_site_data, verdict):
     assert (
-        sameness.compare(stored, current, {"former_digests": ["old"], "has_site_data": has_site_data})
+        sameness.compare(
+            stored, current, {"equal_digests": [], "former_digests": ["old"], "has_site_data": has_site_data}
+        )
         == verdict
     )
 
@@ -38,15 +40,15 @@ def test_a_journals_plan_against_this_one(stored, current, has_site_data, verdic
         (OTHER, {}, True, True),
         (OTHER, {"accept_changed_plan": True}, False, True),
         (OTHER, {"accept_changed_plan": True}, True, False),
-        (OTHER, {"id_is_named": True}, False, False),
+        (OTHER, {"id_is_named": True}, False, True),
+        (OTHER, {"id_is_named": True, "accept_changed_plan": True}, False, False),
+        (SAME_TASKS, {"id_is_named": True}, False, True),
         (SAME_TASKS, {}, False, True),
         (SAME_TASKS, {}, True, False),
         (SAME, {}, False, False),
     ],
 )
-def test_another_plan_never_passes_as_done_under_the_default_id(
-    finished_under, settings, others_pending, refused
-):
+def test_another_plan_never_passes_as_done(finished_under, settings, others_pending, refused):
     given = {
         "id": "update",
         "workflow": "update",
@@ -56,7 +58,7 @@ def test_another_plan_never_passes_as_done_under_the_default_id(
     }
     hosts = [Host("n1", "Compute", finished_under=finished_under)]
     hosts += [Host("n2", "Compute", pending=["a stage"])] * others_pending
-    stale = sameness.stale_hosts(SimpleNamespace(settings=SimpleNamespace(**given)), hosts)
+    stale = sameness.stale_hosts(SimpleNamespace(**given), hosts)
     assert [name for name, _ in stale] == ["n1"] * refused
 
 

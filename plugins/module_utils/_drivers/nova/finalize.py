@@ -21,7 +21,7 @@ _WHERE_IS_IT = (
 )
 
 
-def check_journals(hosts: Mapping[str, Facts], *, accept_untouched: bool, take_over: bool = False) -> Verdict:
+def check_journals(hosts: Mapping[str, Facts], *, accept_untouched: bool) -> Verdict:
     """All that can be told without a real nova."""
     verdict = Verdict()
     # Where no upgraded host shows a unit of nova's, the lack of one does not show that a host has no nova.
@@ -30,11 +30,6 @@ def check_journals(hosts: Mapping[str, Facts], *, accept_untouched: bool, take_o
         journal = host["journal"]
         if journal["state"] not in ("done", "untouched"):
             verdict.refuse(f"{name} is not upgraded: its journal says {journal['state']}.", fix=_FINISH)
-        elif journal["lock"] and not take_over:
-            verdict.refuse(
-                f"{name} is locked by {journal['lock']['holder']}.",
-                fix="Let that run finish. If it has crashed, set upstep_take_over=true.",
-            )
         elif journal["state"] == "untouched" and (host["kinds"] or host["pins"] or not units_tell):
             verdict.refuse(
                 f"{name} is not upgraded: it has no journal of this upgrade.",

@@ -7,16 +7,15 @@ from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._model import settings as table
+from ..._model.drivers import OWN_ROLES
 from ..._model.manifest import without_plan
+from ..._model.stages import AFTER_HOST, BEFORE_HOST, LOCKSTEP, ROLLING, SINGLY
 from ..._model.workflows import FINALIZE
 from ..._rollout.drivers import driver_names
-from ..._rollout.host.journal import Journal
-from ..._rollout.options import AFTER_HOST, BEFORE_HOST, read_options
-from ..._rollout.preflight.approval import fix_schedule
+from ..._rollout.options import read_options
 from ..._rollout.preflight.matching import matching
-from ..._rollout.preflight.start import common_settings
+from ..._rollout.preflight.start import Given, open_run
 from ..._rollout.preflight.survey import checked
-from ..._rollout.state import LOCKSTEP, ROLLING, SINGLY, Host, Round, Stage
 from ..._rollout.variables import Variables, plain
 from . import finalize, restarts
 from .host import KINDS
@@ -25,6 +24,12 @@ from .task import Task
 # Every host with nova runs one of these, as a rule, and only they are worth taking out of service.
 _HOOKED = ("api", "compute")
 _COMPUTE_GROUPS = ("Compute", "nova_compute")
+# Whatever the computes' batch is, the other control services must go on serving.
+_PACES = {
+    "finalize unpin": LOCKSTEP,
+    **{f"finalize {kind}": ROLLING if kind == "compute" else SINGLY for kind in KINDS},
+    "finalize migrate": LOCKSTEP,
+}
 
 
 def begin_finalize(task: Task) -> dict[str, Any]:
@@ -47,7 +52,7 @@ def survey_host(task: Task, record: str, real: bool) -> dict[str, Any]:
     hooks = checked(read_options(variables, role, FINALIZE.name)).hooks
     return {
         **{key: host[key] for key in ("kinds", "names", "code", "units", "running_units", "silent_engines")},
-        "journal": {key: journal[key] for key in ("state", "id", "role", "lock")},
+        "journal": {key: journal[key] for key in ("state", "id", "role")},
         "real": real,
         "pins": list(dict.fromkeys(pins)),
         "pending": pending,
@@ -78,11 +83,7 @@ def decide(task: Task) -> dict[str, Any]:
     verdict = finalize.check_unseen(
         _unseen(variables, hosts), accept_down=variables.read(table.NOVA_ACCEPT_DOWN)
     )
-    verdict += finalize.check_journals(
-        hosts,
-        accept_untouched=variables.read(table.NOVA_ACCEPT_UNTOUCHED),
-        take_over=variables.read(table.TAKE_OVER),
-    )
+    verdict += finalize.check_journals(hosts, accept_untouched=variables.read(table.NOVA_ACCEPT_UNTOUCHED))
     verdict += finalize.check_restarts(hosts)
     if real:
         verdict += finalize.check_records(hosts, fleet)
@@ -96,27 +97,18 @@ def decide(task: Task) -> dict[str, Any]:
 
 
 def _begin_run(task: Task, upgrade_id: str, found: Mapping[str, Any], control: str) -> None:
-    roles = {name: host["journal"]["role"] for name, host in found.items()}
-    run, manifest = task.new_run(), without_plan(FINALIZE.name, dict.fromkeys(roles.values()))
-    settings = common_settings(task.variables, task.controller, manifest, upgrade_id, roles)
-    # The upgrade's report stays, for status to settle.
-    settings.report = settings.report.removesuffix(".json") + "-finalize.json"
-    unpinned = sum(bool(host["pins"]) for host in found.values())
-    restarted = sum(len(host["pending"]) for host in found.values())
-    settings.warnings.append(f"Hosts to unpin: {unpinned}. Services to restart: {restarted}.")
-    run.store("settings", settings)
-    run.store("manifest", manifest)
     if control and control not in found:
         raise UpstepError(
             f"{control} runs the migrations, and is not in this run.", fix="Add it to upstep_hosts."
         )
-    for name, role in roles.items():
-        options = read_options(task.variables.of_host(name), run.role(role), FINALIZE.name)
-        stages = list(_stages(found[name], migrates=name == control))
-        journal = Journal(FINALIZE.name, upgrade_id, "", role, ["all"])
-        state = "untouched" if stages else "already-done"
-        run.save(Host(name, role, state, options, journal, stages=stages, pending=list(stages)))
-    fix_schedule(run, run.hosts(), task.controller)
+    roles = {name: host["journal"]["role"] for name, host in found.items()}
+    stages = {name: list(_stages(host, migrates=name == control)) for name, host in found.items()}
+    manifest = without_plan(FINALIZE.name, dict.fromkeys(roles.values()), turn="turn.yml", paces=_PACES)
+    unpinned = sum(bool(host["pins"]) for host in found.values())
+    restarted = sum(len(host["pending"]) for host in found.values())
+    manifest["notes"].append(f"Hosts to unpin: {unpinned}. Services to restart: {restarted}.")
+    folder, given = str(OWN_ROLES / "nova_finalize/tasks"), Given(upgrade_id, roles, stages)
+    open_run(task.new_run(), manifest, folder, task.variables, task.controller, given=given)
 
 
 def _unseen(variables: Variables, hosts: Mapping[str, Any]) -> list[str]:
@@ -135,19 +127,8 @@ def _excluded(variables: Variables) -> list[str]:
     return list(variables.get("__upstep_scope", {"excluded": []})["excluded"])
 
 
-def _stages(host: Mapping[str, Any], *, migrates: bool) -> Iterator[Stage]:
+def _stages(host: Mapping[str, Any], *, migrates: bool) -> Iterator[str]:
     """The record on the host says what is left, and not the journal: a pin may have come back."""
     wanted = {"unpin": bool(host["pins"] or host["pending"])}
     wanted |= {kind: kind in host["pending"].values() for kind in KINDS} | {"migrate": migrates}
-    for position, name in enumerate(wanted):
-        # Whatever the computes' batch is, the other control services must go on serving.
-        style = ROLLING if name == "compute" else SINGLY if name in KINDS else LOCKSTEP
-        if wanted[name]:
-            round_ = Round(f"finalize {name}", style, position)
-            yield Stage(
-                round_.name,
-                FINALIZE.name,
-                round_,
-                "restart" if name in KINDS else name,
-                "upstep.openstack.nova_finalize",
-            )
+    return (f"finalize {name}" for name, is_wanted in wanted.items() if is_wanted)

@@ -7,16 +7,15 @@ from contextlib import suppress
 from typing import Any
 
 from ..._base.errors import UpstepError
-from ..._model.tripleo import MODULE_FACTS
+from ..._model.stages import BATCHED, FINISH, ON_FAILURE, RESTART, SINGLY
 from ..._model.workflows import CONVERGE
-from ..options import ON_FAILURE
-from ..state import BATCHED, FINISH, SINGLY, Host, Run
+from ..state import Run
 from ..variables import Variables, plain
-from . import others, units
+from . import memory, others, skips, units
 from .failure import describe_failure
 from .lock import held_error, parse_lock
+from .model import Host
 from .remote import Execute, Remote
-from .stages import RESTART
 
 
 class Checkpoint:
@@ -29,10 +28,12 @@ class Checkpoint:
 
     def lock(self) -> None:
         settings, host = self.settings, self.host
-        if not host.pending or settings.check_mode:
-            return
+        # First, so that it is released even if its answer never comes.
+        host.locked = True
+        self.run.save(host)
         try:
-            files = self.remote.lock(settings.holder, take_over=settings.take_over, journal=self._file_name)
+            take_over = settings.take_over or host.dead_token
+            files = self.remote.lock(settings.holder, take_over=take_over, journal=self._file_name)
             lock = parse_lock(files.get("lock")) or {}
             host.locked = lock.get("token") == settings.holder["token"]
             if not host.locked:
@@ -50,6 +51,7 @@ class Checkpoint:
         following = host.pending[0] if host.pending else None
         if done is None:
             journal.digest, journal.failure = host.digest, None
+            journal.host, journal.run = host.name, self.settings.holder["token"]
         elif following and (
             done.round.style != following.round.style or done.round.style in (BATCHED, SINGLY)
         ):
@@ -57,7 +59,9 @@ class Checkpoint:
         if done and stage != FINISH:
             journal.steps = [step for step in journal.steps if step["id"] != stage]
             journal.steps.append({"id": stage, "started": since, "ended": now})
-            self._keep_values(stage)
+            memory.keep_values(self.run, host, done, self.variables)
+            left_out = skips.left_out_by_tags(self.role, stage, self.settings.selection)
+            journal.skipped = list(dict.fromkeys([*journal.skipped, *left_out]))
             others.settle(journal, self.role, stage, self.variables, self.settings.selection)
         journal.current = following.id if following else None
         # These may have started or stopped anything.
@@ -78,6 +82,7 @@ class Checkpoint:
         journal.state = "running" if host.pending else "paused"
         if not host.pending and self.run.workflow.phases[-1] in self.settings.phases:
             journal.state, journal.finished[journal.id], journal.down = "done", journal.digest, {}
+            memory.forget_values(host)
         had_room = self._write(release=not host.pending)
         host.state = journal.state
         if not had_room and host.pending:
@@ -89,9 +94,10 @@ class Checkpoint:
     def failed(self) -> dict[str, Any]:
         """Never raises: the hook and the report are still to come."""
         host, journal = self.host, self.journal
-        step = self.role["steps"].get(host.step)
+        entries = memory.entries_of(self.run, host, host.step)
         was_asking = bool(host.pending) and host.pending[0].only_asks
-        host.fail(plain(describe_failure(self.variables.values, step["tasks"] if step else ())))
+        host.fail(plain(describe_failure(self.variables.values, entries, self.run.log.of(host.name))))
+        memory.note_attempt(self.run, host, self.variables)
         failure = journal.failure or {}
         if was_asking:
             self._hold(failure["message"] or f"'{failure['task']}' failed.")
@@ -123,25 +129,14 @@ class Checkpoint:
             host.state, journal.state, journal.current = "paused", "paused", None
         # Ansible may have failed it along with another host, so that its journal has yet to say so.
         if host.batch is not None:
+            memory.note_attempt(self.run, host, self.variables)
             with suppress(UpstepError):
                 self._look_at_everything()
                 self._write(release=True)
+                host.state = journal.state if host.state == "unreachable" else host.state
         if host.locked:
             self.remote.release(self.settings.holder["token"])
             host.locked = False
-
-    def _keep_values(self, stage: str) -> None:
-        values, journal = self.variables.values, self.journal
-        facts = values.get("ansible_facts") or {}
-        for name in self.host.carried:
-            if name.startswith(MODULE_FACTS) and name in facts:
-                journal.facts[name] = plain(facts[name])
-            elif name in values:
-                journal.variables[name] = plain(values[name])
-        for name, texts in self.role["steps"][stage]["notes"].items() if stage in self.role["steps"] else ():
-            journal.notes[name] = sorted(
-                {*journal.notes.get(name, ()), *filter(None, self.variables.render(texts))}
-            )
 
     def _look_at_everything(self) -> None:
         journal = self.journal

@@ -1,4 +1,4 @@
-"""Tell which task failed, at which line of which template, from what Ansible hands a rescue."""
+"""Tell which task failed, at which line of which template, and why."""
 
 from __future__ import annotations
 
@@ -8,28 +8,57 @@ from typing import Any
 
 from ..._base.passwords import without_passwords
 from ..._model.manifest import ORIGIN_VARIABLE, TaskEntry
+from ..events import FAILED, LOST, Event, entry_index, unawaited
 
 _MESSAGE_LENGTH, _OUTPUT_LENGTH = 1000, 4000
-FAILED_WITH_BATCH = {
+_LINK_LOST = "The link to it was lost during that task, which may have run."
+_NO_PYTHON = (
+    "The Python that Ansible used on this host is gone, as after an upgrade that removes it. "
+    "Run again; if ansible_python_interpreter is set, point it at one that is there."
+)
+_FAILED_WITH_BATCH = {
     "task": "",
     "origin": None,
     "message": "Ansible ended its turn early, as when a task with run_once fails on another host.",
 }
 
 
-def describe_failure(values: Mapping[str, Any], entries: Sequence[TaskEntry] = ()) -> dict[str, Any]:
+def describe_failure(
+    values: Mapping[str, Any], entries: Sequence[TaskEntry] = (), events: Sequence[Event] = ()
+) -> dict[str, Any]:
     """``entries`` are the tasks of the step that was running."""
     task: Mapping[str, Any] = values.get("ansible_failed_task") or {}
     if not task:
-        return dict(FAILED_WITH_BATCH)
+        return describe_end(entries, events)
     result: Mapping[str, Any] = values.get("ansible_failed_result") or {}
     entry = _entry_of(task, entries)
     secret = task.get("no_log") or result.get("_ansible_no_log") or (entry and entry["secret"])
-    return {
-        "task": str(task.get("name") or task.get("action") or ""),
-        "origin": entry["origin"] if entry else None,
-        **({"message": "The task hides its output."} if secret else _details(result)),
-    }
+    blame = {"task": str(task.get("name") or task.get("action") or ""), "origin": entry and entry["origin"]}
+    if task.get("register") == "__upstep_job_status" and (jobs := unawaited(events[:-1])):
+        blame, secret = _blame(jobs[0][0], entries), jobs[0][0].hidden
+    return {**blame, **({"message": "The task hides its output."} if secret else _details(result))}
+
+
+def describe_end(entries: Sequence[TaskEntry], events: Sequence[Event]) -> dict[str, Any]:
+    """For a turn that Ansible has ended with no failure of the host's own."""
+    last = events[-1] if events else Event("", "")
+    if last.outcome == LOST:
+        lost = f"Its delegate, {last.delegate}, cannot be reached." if last.delegate else _LINK_LOST
+        return {**_blame(last, entries), "message": lost}
+    if last.outcome == FAILED and last.once:
+        return {**_FAILED_WITH_BATCH, **_blame(last, entries)}
+    if metas := [event for event in events if event.action.startswith("meta")]:
+        cause = f"`{metas[-1].action}` ended its turn, and the stages after it have not run."
+        return {
+            **_blame(metas[-1], entries),
+            "message": f"{cause} Put a condition on the later tasks instead.",
+        }
+    return dict(_FAILED_WITH_BATCH)
+
+
+def _blame(event: Event, entries: Sequence[TaskEntry]) -> dict[str, Any]:
+    index = entry_index(entries, event.name, event.origin)
+    return {"task": event.name, "origin": None if index is None else entries[index]["origin"]}
 
 
 def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntry | None:
@@ -42,7 +71,7 @@ def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntr
     if found or str(task.get("action")).startswith("upstep."):
         return next(iter(found), None)
     # A task that the plan does not know is inside a role or file that the step includes.
-    including = [entry for entry in entries if entry["includes"]]
+    including = [entry for entry in entries if entry["kind"] == "include"]
     return including[0] if len(including) == 1 else None
 
 
@@ -59,9 +88,12 @@ def _details(result: Mapping[str, Any]) -> dict[str, Any]:
         parts = (str(source.get(key) or "").strip() for key in keys)
         return without_passwords(separator.join(filter(None, parts)), command, *words)
 
+    if status == 127 and "interpreter" in str(source.get("msg")):
+        said = joined(" ", "module_stderr") or joined(" ", "module_stdout") or joined(" ", "msg")
+        return {"message": f"{_NO_PYTHON} {said}"[:_MESSAGE_LENGTH]}
     return {
         "message": joined(" ", "msg", "stderr")[:_MESSAGE_LENGTH],
         "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],
         "exit_status": status if isinstance(status, int) else None,
-        "output": joined("\n", "stdout", "stderr")[-_OUTPUT_LENGTH:],
+        "output": joined("\n", "stdout", "stderr", "module_stdout", "module_stderr")[-_OUTPUT_LENGTH:],
     }

@@ -32,6 +32,9 @@ holds_lock() {
 
 case $operation in
 read)
+    # Containers share the boot, and not the table of processes.
+    machine="$(cat /proc/sys/kernel/random/boot_id) $(readlink /proc/self/ns/pid || true)"
+    echo "$(printf %s "$machine" | base64 | tr -d '\n'):machine"
     # A folder that cannot be read must not pass for an empty one.
     if ! listing=$(LC_ALL=C ls "$folder/" 2>&1); then
         case $listing in *"No such file"*) exit 0 ;; esac
@@ -42,6 +45,7 @@ read)
     ;;
 lock) # TOKEN TAKE_OVER JOURNAL
     mkdir -p "$folder"
+    case $2 in yes | no) ;; *) if holds_lock "$2"; then set -- "$1" yes "$3"; fi ;; esac
     trap 'rm -f "$folder/lock.$1"' EXIT
     if ! stage "$folder/lock.$1" || ! { [ -e "$folder/lock" ] && [ "$2" != yes ] || reserve; }; then
         rm -f "$folder/reserve"
@@ -60,6 +64,8 @@ lock) # TOKEN TAKE_OVER JOURNAL
     ;;
 write) # TOKEN JOURNAL RELEASE
     if ! holds_lock "$1"; then
+        # The last write is sent again if its answer was lost.
+        if [ "$3" = yes ] && [ "$(cat "$folder/$2" 2>/dev/null)" = "$content" ]; then exit 0; fi
         echo "another run has taken the lock in $folder" >&2
         exit 1
     fi
@@ -75,6 +81,21 @@ write) # TOKEN JOURNAL RELEASE
     mv -f "$folder/.$2" "$folder/$2"
     show "$folder/stop"
     if [ "$3" = yes ]; then unlock; fi
+    ;;
+commands) # TOKEN SECONDS
+    # A daemon that a task has started inherits the mark. Only the task's own shell has it on its command line.
+    left=$2
+    while :; do
+        found=$(grep -ls "UPSTEP_RUN[=]$1" /proc/[0-9]*/cmdline || true)
+        # shellcheck disable=SC2013
+        for job in $(grep -ls 'async[_]wrapper' /proc/[0-9]*/cmdline); do
+            if grep -qs "UPSTEP_RUN[=]$1" "${job%/*}/environ"; then found="$found $job"; fi
+        done
+        if [ -z "$found" ] || [ "$left" -le 0 ]; then break; fi
+        left=$((left - 1))
+        sleep 1
+    done
+    for file in $found; do basename "${file%/*}"; done
     ;;
 stop)
     if [ -e "$folder/lock" ]; then

@@ -38,6 +38,37 @@ class Unit:
         return bool(self.outages) and self.outages[-1][1] is None
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """What a stage got done before it ended early. Tasks go by their ids."""
+
+    stage: str
+    ended: dict[str, str] = field(default_factory=dict)
+    """Each task's outcome."""
+    failed: str = ""
+    undone: bool = False
+    """A `rescue` or an `always` changed the host after the failure."""
+    included_changed: bool = False
+    values: dict[str, Any] = field(default_factory=dict)
+    """The first answers."""
+    pinned: dict[str, Any] = field(default_factory=dict)
+    """The results of the changes that included roles and files made."""
+    notified: list[str] = field(default_factory=list)
+    """The handlers that are still owed."""
+    unkept: list[str] = field(default_factory=list)
+    """The included tasks that will be asked again, though a change came after them."""
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A task that was left out or, with no task, a whole stage."""
+
+    stage: str
+    task: str
+    name: str
+    reason: str
+
+
 @dataclass
 class Journal:
     workflow: str
@@ -68,6 +99,12 @@ class Journal:
     """What each driver has changed and not yet put back: its own keys, with words for the operator."""
     finished: dict[str, str] = field(default_factory=dict)
     """The digest of the plan under each id that the host has finished."""
+    host: str = ""
+    """The inventory's name for it."""
+    run: str = ""
+    """The token of the run that last took it, with which that run's commands are marked."""
+    attempt: Attempt | None = None
+    skipped: list[Skip] = field(default_factory=list)
 
     @classmethod
     def parse(cls, text: str, *, path: str) -> Journal:
@@ -79,7 +116,12 @@ class Journal:
                     fix="Upgrade Upstep.",
                 )
             data = migrated(data)
-            journal = cls(**{**data, "units": {name: Unit(**unit) for name, unit in data["units"].items()}})
+            parts = {
+                "units": {name: Unit(**unit) for name, unit in data["units"].items()},
+                "attempt": data["attempt"] and Attempt(**data["attempt"]),
+                "skipped": [Skip(**skip) for skip in data["skipped"]],
+            }
+            journal = cls(**{**data, **parts})
             if data.keys() == asdict(journal).keys() and journal._is_sound():
                 return journal
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -92,7 +134,7 @@ class Journal:
     def _is_sound(self) -> bool:
         return (
             self.state in _STATES
-            and all(isinstance(text, str) for text in (self.id, self.digest, *self.done))
+            and all(isinstance(text, str) for text in (self.id, self.digest, self.host, self.run, *self.done))
             and all(
                 isinstance(mapping, dict)
                 for mapping in (
@@ -152,7 +194,7 @@ class Journal:
     def resumption(self) -> str:
         if self.stopped_in:
             how = "failed" if self.failure else "interrupted"
-            return f"{how} in '{self.stopped_in}', which runs again from its first task."
+            return f"{how} in '{self.stopped_in}', which runs again."
         return f"resumes after '{self.done[-1]}'."
 
     def downtime(self) -> float:

@@ -16,6 +16,8 @@ from ..._base.errors import UpstepError
 from ..variables import Variables
 
 LOCK_VERSION = 1
+MARK = "UPSTEP_RUN"
+"""Each command of a turn has the run's token in this environment variable."""
 
 
 def who(variables: Variables) -> str:
@@ -36,8 +38,9 @@ def new_holder(variables: Variables, *, workflow: str, run_id: str) -> dict[str,
         "id": run_id,
         "controller": "" if "AWX job" in holder else socket.gethostname(),
         "process": os.getppid(),
-        "process_table": _process_table(),
+        "process_table": process_table(),
         "process_start": _start_of(os.getppid()),
+        "marks_commands": True,
     }
 
 
@@ -51,7 +54,7 @@ def parse_lock(text: str | None) -> dict[str, Any] | None:
     return {"holder": "an unknown run", "since": "an unknown time", **stored}
 
 
-def _process_table() -> str:
+def process_table() -> str:
     """Equal for two processes only if each can see the other."""
     boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     return f"{boot} {Path('/proc/self/ns/pid').readlink()}"
@@ -69,11 +72,16 @@ def _start_of(process: object) -> str | None:
 def is_alive(lock: Mapping[str, Any]) -> bool | None:
     """None if the holder ran where this process cannot see it, as another AWX job does."""
     table, here = lock.get("process_table"), lock.get("controller") == socket.gethostname()
-    if table == _process_table() or (here and table is None):
+    if table == process_table() or (here and table is None):
         start = _start_of(lock.get("process"))
         return start is not None and lock.get("process_start", start) == start
-    rebooted = here and str(table).split()[0] != _process_table().split()[0]
+    rebooted = here and str(table).split()[0] != process_table().split()[0]
     return False if rebooted else None
+
+
+def can_be_taken(lock: Mapping[str, Any]) -> bool:
+    """Once none of its run's commands is left, which only their mark can tell."""
+    return is_alive(lock) is False and bool(lock.get("marks_commands"))
 
 
 def held_error(lock: Mapping[str, Any]) -> UpstepError:

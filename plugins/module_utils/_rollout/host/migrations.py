@@ -28,7 +28,12 @@ def _from_1(old: Stored) -> Stored:
     }
 
 
-_STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_1}
+def _from_2(old: Stored) -> Stored:
+    """Version 2 kept nothing of a stage that had not finished."""
+    return old | {"host": "", "run": "", "attempt": None, "skipped": []}
+
+
+_STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_1, 2: _from_2}
 JOURNAL_VERSION = max(_STEPS) + 1
 
 

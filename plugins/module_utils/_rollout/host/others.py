@@ -12,7 +12,7 @@ from .journal import Journal
 
 def may_stop_any(role: RoleEntry) -> bool:
     steps = role["steps"].values()
-    return any(step["others"] or any(task["includes"] for task in step["tasks"]) for step in steps)
+    return any(step["others"] or any(task["kind"] == "include" for task in step["tasks"]) for step in steps)
 
 
 def _effects(

@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from ..._model import settings
-from ..state import Host, Run
+from ..state import Run
 from ..variables import Variables
+from .model import Download, Host
 from .remote import Remote
 
 _WITHOUT = "To go on without prefetch, set upstep_prefetch=false."
 _MESSAGE_LENGTH = 500
-
-
-@dataclass(frozen=True)
-class Download:
-    kind: str
-    name: str
-    how: Mapping[str, Any]
-    certain: bool
-    """The run itself would fail without it."""
 
 
 def plan_prefetch(run: Run, host: Host, variables: Variables) -> None:

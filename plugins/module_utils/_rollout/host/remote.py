@@ -52,14 +52,17 @@ class Remote:
         return {name: base64.b64decode(content).decode(errors="replace") for content, _, name in found}
 
     def read(self) -> dict[str, str]:
-        """The lock, a request to stop and all journals, by file name."""
+        """The lock, a request to stop and all journals, by file name; and which machine this is."""
         return self._files(self._run("read"))
 
-    def lock(self, holder: Mapping[str, Any], *, take_over: bool, journal: str) -> dict[str, str]:
-        """Try to lock; gives the lock and the journal as they then are."""
-        return self._files(
-            self._run("lock", holder["token"], _word(take_over), journal, content=json.dumps(holder))
-        )
+    def lock(self, holder: Mapping[str, Any], *, take_over: bool | str, journal: str) -> dict[str, str]:
+        """``take_over`` may be one lock's token. Gives the lock and the journal as they then are."""
+        taken = take_over if isinstance(take_over, str) and take_over else _word(bool(take_over))
+        return self._files(self._run("lock", holder["token"], taken, journal, content=json.dumps(holder)))
+
+    def commands_of(self, token: str, *, seconds: int) -> list[str]:
+        """The ids of that run's processes that have not ended within the time."""
+        return self._run("commands", token, str(seconds))
 
     def write(self, name: str, text: str, *, token: str, release: bool) -> tuple[bool, str]:
         """Whether there was room without the reserve, and who has asked this run to stop, if anyone has."""

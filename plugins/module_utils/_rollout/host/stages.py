@@ -7,95 +7,76 @@ from pathlib import Path
 
 from ..._base.errors import UpstepError
 from ..._model import settings as table
-from ..._model.drivers import OWN_ROLES, Driver
-from ..._model.manifest import Manifest, OrderEntry
-from ..._model.workflows import BATCHED_LISTS, CONVERGE, WORKFLOWS, phase_of
-from ..options import AFTER_HOST, BEFORE_HOST
-from ..state import BATCHED, FINISH, LOCKSTEP, READY, ROLLING, Host, Round, Run, Stage
+from ..._model.drivers import OWN_ROLES
+from ..._model.manifest import Manifest, PlaceEntry
+from ..._model.stages import (
+    FINISH,
+    HEALTH,
+    LOCKSTEP,
+    PREPARE,
+    READY,
+    REBOOT,
+    REJOIN,
+    RESTART,
+    RESTORE,
+    ROLLING,
+    VERIFY,
+)
+from ..._model.workflows import CONVERGE
+from ..state import Run
 from ..variables import Variables
+from .model import Host, Round, Stage
 from .units import acts_on_units
 
-REBOOT, RESTART, HEALTH = "reboot", "restart", "health"
-OWN_TASKS = OWN_ROLES / "_roll/tasks"
-_DRIVERS_PLACES = (READY, "leave", "prepare", "restore", "verify", "rejoin")
-
-
-def places(manifest: Manifest) -> dict[str, str]:
-    """Every place in a host's order, with its phase. A driver's stages stand at their entry points."""
-    workflow = WORKFLOWS[manifest["workflow"]]
-    main, post = phase_of(workflow.lists[-1 if workflow.post_list else 0]), workflow.phases[-1]
-
-    def phase(step: OrderEntry) -> str:
-        return step["phase"] or (post if step["after_converge"] else phase_of(step["key"]))
-
-    steps = manifest["order"]
-    early = [step for step in steps if not step["after_converge"]]
-    late = [
-        step
-        for step in steps
-        if step["after_converge"] and not step["phase"] and step["key"] != workflow.post_list
-    ]
-    return {
-        **{step["id"]: phase(step) for step in early if step["key"] in BATCHED_LISTS},
-        **dict.fromkeys((READY, BEFORE_HOST, "leave"), main),
-        **{step["id"]: phase(step) for step in early if step["phase"] != CONVERGE},
-        **{"prepare": main, CONVERGE: CONVERGE},
-        **{step["id"]: phase(step) for step in (*early, *late)},
-        **dict.fromkeys((REBOOT, RESTART), post),
-        **{step["id"]: phase(step) for step in steps},
-        **dict.fromkeys(("restore", HEALTH, "verify", "rejoin", AFTER_HOST, FINISH), post),
-    }
+OWN_TASKS = OWN_ROLES / "_run/tasks"
 
 
 def _rank(order: Sequence[str], stage: str) -> int:
+    """A driver's stage is named after the driver, and then its place."""
     place = stage if stage in order else stage.rpartition(" ")[2]
     return order.index(place) if place in order else -1
 
 
-def _round(order: Sequence[str], host: Host, stage: str) -> Round:
-    if stage.startswith(BATCHED_LISTS):
-        return Round(stage, BATCHED, _rank(order, stage))
-    if host.options.strategy == LOCKSTEP:
-        return Round(stage, LOCKSTEP, _rank(order, stage))
-    return Round(ROLLING, ROLLING, len(order))
+def _stage(manifest: Manifest, host: Host, place: PlaceEntry, name: str = "", **where: str) -> Stage:
+    name, order = name or place["id"], manifest["order"]
+    if pace := place["pace"] or (host.options.strategy == LOCKSTEP and LOCKSTEP):
+        round_ = Round(name, pace, order.index(place))
+    else:
+        round_ = Round(ROLLING, ROLLING, len(order))
+    return Stage(name, place["phase"], round_, place["id"], place["kind"], **where)
 
 
 def first_steps(manifest: Manifest, host: Host) -> list[Stage]:
     """Enough of a first run's stages to schedule the host."""
-    phases, steps = (
-        places(manifest),
-        next(role for role in manifest["roles"] if role["name"] == host.role)["steps"],
-    )
-    order = list(phases)
-    return [
-        Stage(name, phases[name], _round(order, host, name)) for name in order if name in (*steps, FINISH)
-    ]
+    steps = next(role for role in manifest["roles"] if role["name"] == host.role)["steps"]
+    return [_stage(manifest, host, place) for place in manifest["order"] if place["id"] in (*steps, FINISH)]
 
 
-def stages_of(run: Run, host: Host, variables: Variables, drivers: Sequence[Driver]) -> Iterator[Stage]:
-    phases, files = places(run.manifest), _files(run, host, variables)
-    order = list(phases)
-    for place, phase in phases.items():
-        if place in files:
-            yield Stage(place, phase, _round(order, host, place), files[place])
-        elif place in _DRIVERS_PLACES and not run.settings.check_mode:
+def stages_of(run: Run, host: Host, variables: Variables) -> Iterator[Stage]:
+    given = run.settings.given
+    files = _files(run, host, variables) if given is None else dict.fromkeys(given[host.name], "")
+    for place in run.manifest["order"]:
+        name = place["id"]
+        if name in files:
+            yield _stage(run.manifest, host, place, file=files[name])
+        elif place["kind"] == "drivers" and not run.settings.check_mode:
             # What left last comes back first.
-            for driver in drivers[:: -1 if place in ("restore", "verify", "rejoin") else 1]:
-                if driver.has(place):
-                    name = f"{driver.name} {place}"
-                    yield Stage(name, phase, _round(order, host, name), place, driver.role)
+            for driver in host.drivers[:: -1 if name in (RESTORE, VERIFY, REJOIN) else 1]:
+                if driver.has(name):
+                    yield _stage(run.manifest, host, place, f"{driver.name} {name}", role=driver.role)
 
 
 def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
+    """The host's places other than the drivers', each with the step's or the hook's file."""
     role, settings, hooks = run.role(host.role), run.settings, host.options.hooks
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
     waived = variables.read(table.CONVERGE, role=host.role)
     from_folder = whole and CONVERGE not in hooks and not waived
     files = {
-        step["id"]: str(Path(settings.folder, role["steps"][step["id"]]["file"]))
-        for step in run.manifest["order"]
-        if step["id"] in role["steps"] and (from_folder or step["phase"] != CONVERGE)
-        if host.name in settings.bootstrap or not step["bootstrap_only"]
+        place["id"]: str(Path(settings.folder, role["steps"][place["id"]]["file"]))
+        for place in run.manifest["order"]
+        if place["id"] in role["steps"] and (from_folder or place["phase"] != CONVERGE)
+        if host.name in settings.bootstrap or not place["bootstrap_only"]
     }
     has_units = whole and (acts_on_units(role, files, settings.selection) or bool(host.journal.units))
     own = {
@@ -104,18 +85,15 @@ def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
         HEALTH: has_units or any(host.options.health[key] for key in ("ports", "urls", "commands")),
     }
     if settings.selection.is_ordinary and not settings.check_mode:
-        files |= {name: str(OWN_TASKS / f"{name}.yml") for name, wanted in own.items() if wanted}
+        files |= {name: "" for name, wanted in own.items() if wanted}
     return files | {hook: path for hook, path in hooks.items() if whole or hook != CONVERGE}
 
 
-def converges_from_folder(host: Host) -> bool:
-    return any(stage.converges_from_folder for stage in host.stages)
-
-
 def pending_stages(run: Run, host: Host) -> list[Stage]:
+    if run.settings.given is not None:
+        return list(host.stages)
     wanted, phases = run.settings.phases, run.workflow.phases
-    order = list(places(run.manifest))
-    ahead = _still_ahead(host, order, host.journal.done)
+    ahead = _still_ahead(host, [place["id"] for place in run.manifest["order"]], host.journal.done)
     chosen = [stage for stage in ahead if stage.phase in wanted]
     earlier = ahead[: ahead.index(chosen[-1])] if chosen else ahead
     # Converge is the one phase that the operator may do by other means.
@@ -134,14 +112,14 @@ def pending_stages(run: Run, host: Host) -> list[Stage]:
                 "It stopped within converge, and upstep_phases passes over the rest of that."
             )
     if not chosen and phases[-1] in wanted:
-        return [Stage(FINISH, phases[-1], _round(order, host, FINISH))]
+        return [_stage(run.manifest, host, run.manifest["order"][-1])]
     return chosen
 
 
 def _still_ahead(host: Host, order: Sequence[str], done: Collection[str]) -> list[Stage]:
     reached = max((_rank(order, stage) for stage in done), default=-1)
     ahead = [stage for stage in host.stages if stage.id not in done and _rank(order, stage.id) >= reached]
-    if any(order.index(READY) < _rank(order, stage.id) < order.index("prepare") for stage in ahead):
+    if any(order.index(READY) < _rank(order, stage.id) < order.index(PREPARE) for stage in ahead):
         # Its steps may have yet to stop anything, and the clusters' last answers are old.
         ahead = [stage for stage in host.stages if stage in ahead or stage.only_asks]
     for stage in host.stages:

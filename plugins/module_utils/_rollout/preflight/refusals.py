@@ -8,12 +8,15 @@ from typing import Any
 from ..._base.errors import UpstepError
 from ..._model import settings as table
 from ..._model.manifest import NeedEntry, UserEntry
+from ..._model.stages import HEALTH
 from ..._model.tripleo import other_spellings
 from ..._model.workflows import CONVERGE
 from ..controller import Controller
-from ..host.stages import HEALTH, OWN_TASKS, converges_from_folder
-from ..state import Host, Run
+from ..host.lock import process_table
+from ..host.model import Host
+from ..state import Run
 from ..variables import Variables
+from ..wording import named
 from .groups import lacking_groups
 
 
@@ -44,7 +47,7 @@ def _selected_users(run: Run, need: NeedEntry) -> list[UserEntry]:
 def _needs(run: Run, hosts: Sequence[Host]) -> list[NeedEntry]:
     """Of their role, less what only the folder's converge needs if they converge by other means."""
     needs = run.role(hosts[0].role)["needs"]
-    if any(converges_from_folder(host) for host in hosts):
+    if any(host.converges_from_folder for host in hosts):
         return needs
     left = [(need, [user for user in need["users"] if not user["converges"]]) for need in needs]
     return [{**need, "users": users} for need, users in left if users or not need["users"]]
@@ -90,7 +93,7 @@ def for_host(
         role["from_roles_file"]
         and crosses
         and CONVERGE in settings.phases
-        and not (waived or CONVERGE in host.options.hooks or converges_from_folder(host))
+        and not (waived or CONVERGE in host.options.hooks or host.converges_from_folder)
     ):
         before = ",".join(workflow.phases[:-2])
         yield UpstepError(
@@ -115,6 +118,19 @@ def unguarded_storage(run: Run, host: Host) -> Iterator[UpstepError]:
         yield UpstepError(
             f"It holds data ({', '.join(storage)}), and the {HEALTH} gate cannot tell when it is safe again.",
             fix="Set upstep_health_commands to a check of the storage's health, or give it a driver.",
+        )
+
+
+def for_twins(hosts: Sequence[Host]) -> Iterator[UpstepError]:
+    """Stand-ins on the controller itself are told apart by their state folders."""
+    names: dict[tuple[str, str], list[str]] = {}
+    for host in (host for host in hosts if host.machine):
+        folder = host.options.state_dir if host.machine == process_table() else ""
+        names.setdefault((host.machine, folder), []).append(host.name)
+    for twins in (twins for twins in names.values() if len(twins) > 1):
+        yield UpstepError(
+            f"{named(twins)} are one machine, which would run its tasks twice.",
+            fix="Keep one name for it in the inventory, or correct the addresses.",
         )
 
 
@@ -168,7 +184,7 @@ def for_controller(run: Run, hosts: Sequence[Host], controller: Controller) -> I
         dict.fromkeys(stage for host in hosts for stage in host.stages),
         run.role(hosts[0].role)["steps"],
     )
-    paths = [stage.file for stage in stages if not (stage.role or stage.file.startswith(str(OWN_TASKS)))]
+    paths = [stage.file for stage in stages if stage.file]
     paths += [
         f"{run.settings.folder}/{path}"
         for stage in stages

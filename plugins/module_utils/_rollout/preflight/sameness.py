@@ -8,7 +8,8 @@ from pathlib import Path
 from ..._base.digest import digest_of
 from ..._base.errors import UpstepError
 from ..._model.manifest import RoleEntry
-from ..state import Host, Run
+from ..host.model import Host
+from ..state import Settings
 
 SAME, SAME_TASKS, OTHER = "same", "same tasks", "other"
 
@@ -26,7 +27,7 @@ def journal_digest(role: RoleEntry, converge_file: str) -> str:
 def compare(stored: str, current: str, role: RoleEntry) -> str:
     """SAME_TASKS is enough to resume, so that one can mend the converge tasks and go on."""
     (plan, _, converge), (our_plan, _, our_converge) = stored.partition("+"), current.partition("+")
-    if plan in role.get("equal_digests", ()):
+    if plan in role["equal_digests"]:
         plan = our_plan
     if plan != our_plan and plan not in role["former_digests"]:
         return OTHER
@@ -34,20 +35,18 @@ def compare(stored: str, current: str, role: RoleEntry) -> str:
     return SAME_TASKS if unknown_data or (converge and our_converge and converge != our_converge) else SAME
 
 
-def stale_hosts(run: Run, hosts: Sequence[Host]) -> Iterator[tuple[str, UpstepError]]:
-    """Those that finished another plan under the default id, unless this run carries that one on."""
-    settings = run.settings
+def stale_hosts(settings: Settings, hosts: Sequence[Host]) -> Iterator[tuple[str, UpstepError]]:
+    """Those that finished another plan under this id, unless the operator says that this is that run."""
     carries_on = any(host.pending for host in hosts)
+    accepted = settings.accept_changed_plan and (carries_on or settings.id_is_named)
     up_to_date = {host.role for host in hosts if host.finished_under == SAME}
-    for host in () if settings.id_is_named else hosts:
-        if (host.finished_under == OTHER and not (carries_on and settings.accept_changed_plan)) or (
-            host.finished_under == SAME_TASKS and not (carries_on or host.role in up_to_date)
-        ):
-            yield (
-                host.name,
-                UpstepError(
-                    f"It finished '{settings.id}' under another plan, and would pass as already done.",
-                    fix=f"Name this run with a new upstep_id, such as {settings.workflow}-YYYY-MM. "
-                    f"To go on with the earlier one, set upstep_id={settings.id}.",
-                ),
-            )
+    error = UpstepError(
+        f"It finished '{settings.id}' under another plan, and would pass as already done.",
+        fix=f"Name this run with a new upstep_id, such as {settings.workflow}-YYYY-MM. To go on with the "
+        f"earlier one and leave this host as it is, set upstep_id={settings.id} and "
+        "upstep_accept_changed_plan=true.",
+    )
+    for host in () if accepted else hosts:
+        mended = carries_on or host.role in up_to_date
+        if host.finished_under == OTHER or (host.finished_under == SAME_TASKS and not mended):
+            yield host.name, error

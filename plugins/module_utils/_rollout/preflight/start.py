@@ -1,11 +1,10 @@
-"""Begin a run: read what holds for all of it, and match the plan's roles with the inventory."""
+"""The one constructor of a run: read what holds for all of it, and match its roles with the inventory."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from ..._base.errors import UpstepError
 from ..._model import settings as table
@@ -14,55 +13,117 @@ from ..._model.settings_types import amount
 from ..._model.workflows import FINALIZE, VALIDATION_TAG, WORKFLOWS
 from ..controller import Controller
 from ..host.lock import new_holder
+from ..host.skips import check_skips
+from ..host.turn import check_turn
 from ..report import report_path
-from ..state import Settings
+from ..state import Run, Settings
 from ..variables import Variables, key_of, plain
 from ..wording import named
-from .agreement import for_plan
+from . import agreement as agreeing
 from .exclusion import excluded_hosts
 from .groups import supplied_groups
 from .matching import hosts_of_run, members_of
+from .peers import readers_of_facts
 from .supplied import bootstrap_nodes
 
-if TYPE_CHECKING:
-    from ..._checks.finding import Finding
+
+@dataclass(frozen=True)
+class Given:
+    """For a run that has no plan: its hosts, each with its role and its stages."""
+
+    id: str
+    roles: dict[str, str]
+    stages: dict[str, list[str]]
 
 
-def common_settings(
-    variables: Variables, controller: Controller, manifest: Manifest, run_id: str, hosts: Mapping[str, str]
-) -> Settings:
-    """Those that finalize has too."""
-    workflow = WORKFLOWS.get(manifest["workflow"], FINALIZE)
-    return Settings(
+def open_run(
+    run: Run,
+    manifest: Manifest,
+    folder: str,
+    variables: Variables,
+    controller: Controller,
+    *,
+    given: Given | None = None,
+    lint: Callable[[Collection[str]], Sequence[str]] = lambda roles: (),
+) -> None:
+    """``lint`` refuses a plan with errors in the run's roles, and gives notes on the rest."""
+    workflow, groups = WORKFLOWS.get(manifest["workflow"], FINALIZE), variables.values["groups"]
+    excluded = excluded_hosts(manifest["excluded_hosts"], groups)
+    if given:
+        agreement, matched = agreeing.without_plan(variables, controller, given.roles), given.roles
+        members = {role: [it for it in matched if matched[it] == role] for role in set(matched.values())}
+    else:
+        (agreement,) = agreeing.for_plan([manifest], variables, controller)
+        members = members_of(manifest, agreement.variables)
+        matched = hosts_of_run(manifest, members, agreement.variables)
+    variables, hosts = agreement.variables, {it: role for it, role in matched.items() if it not in excluded}
+    _check_hosts(manifest, matched, hosts, variables)
+    warnings = [*manifest["notes"], *agreement.warnings, *_idle(manifest, members), *lint(hosts.values())]
+    validating, provided = variables.flag("__upstep_validate"), variables.read(table.PROVIDED)
+    roles = [role for role in manifest["roles"] if role["name"] in hosts.values()]
+    for role in roles:
+        check_turn(folder, manifest, role)
+    if not validating:
+        check_skips(variables, hosts)
+        tasks = [task for role in roles for step in role["steps"].values() for task in step["tasks"]]
+        warnings += controller.selection.check_matches([task["tags"] for task in tasks], provided)
+    if not (validating or given):
+        _check_approval(manifest, variables)
+    if manifest["config_dir"]:
+        _check_plugins(manifest, variables, controller)
+    run_id = given.id if given else variables.read(table.ID) or manifest["default_id"]
+    usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
+    # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
+    selected = set(variables.values["ansible_play_hosts_all"] if workflow.external else ()) - {
+        *excluded,
+        *hosts,
+    }
+    only_prefetch = variables.flag("__upstep_only_prefetch") or key_of(table.PREFETCH) in variables.agreed
+    # The update's own report stays, for status to settle.
+    suffix = workflow.name if given else "prefetch" if only_prefetch else ""
+    busy = [role["name"] for role in manifest["roles"] if role["steps"] or role in roles]
+    settings = Settings(
         workflow=workflow.name,
         id=run_id,
-        hosts=dict(hosts),
+        hosts=hosts,
         holder=new_holder(variables, workflow=workflow.name, run_id=run_id),
         started=time.time(),
         command=controller.command(manifest["open_parameters"]),
-        report=report_path(variables),
+        report=report_path(variables, suffix),
+        folder=folder,
         check_mode=bool(variables.values["ansible_check_mode"]),
+        selection=controller.selection,
+        phases=list(workflow.phases) if given else _phases(list(workflow.phases), variables),
+        limit=[*hosts, *(host for host in plain(groups["all"]) if host in selected)],
+        agreed=variables.agreed,
         take_over=variables.read(table.TAKE_OVER),
         stop_file=variables.read(table.STOP_FILE),
         deadline=variables.read(table.DEADLINE),
-        selection=controller.selection,
-        phases=list(workflow.phases),
-        limit=list(hosts),
-        agreed=variables.agreed,
+        max_failures=amount(variables.read(table.MAX_FAILURES), of=len(hosts)),
+        start_over=variables.read(table.START_OVER),
+        accept_changed_plan=variables.read(table.ACCEPT_CHANGED_PLAN),
+        id_is_named=bool(variables.read(table.ID)),
+        limited="ansible_limit" in variables.values,
+        provided=provided,
+        members=members,
+        bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
+        excluded=excluded,
+        passed_over={host: role for host, role in matched.items() if host in excluded},
+        left_out=list(dict.fromkeys(it for role in busy for it in usable[role] if it not in hosts)),
+        groups={} if given else supplied_groups(manifest["fleet"], members, groups, excluded),
+        warnings=warnings,
+        given=given.stages if given else None,
+        only_prefetch=only_prefetch and not given,
     )
+    if peers := sorted({host for names in usable.values() for host in names} - {*settings.limit}):
+        step, may_read = readers_of_facts(manifest, hosts.values(), folder, controller)
+        settings = replace(settings, peers=peers if may_read else [], needs_peers=step)
+    run.begin(_for_validation(settings) if validating else settings, manifest)
 
 
-def settings_for(
-    manifest: Manifest, findings: Sequence[Finding], variables: Variables, controller: Controller
-) -> Settings:
-    (agreement,) = for_plan([manifest], variables, controller)
-    variables = agreement.variables
-    groups, members = variables.values["groups"], members_of(manifest, variables)
-    excluded, matched = (
-        excluded_hosts(manifest["excluded_hosts"], groups),
-        hosts_of_run(manifest, members, variables),
-    )
-    hosts = {host: role for host, role in matched.items() if host not in excluded}
+def _check_hosts(
+    manifest: Manifest, matched: Mapping[str, str], hosts: Mapping[str, str], variables: Variables
+) -> None:
     if not hosts:
         wanted = ", ".join(f"{role['name']} (hosts {role['hosts']})" for role in manifest["roles"])
         raise UpstepError(
@@ -72,48 +133,17 @@ def settings_for(
             fix="Check the inventory, --limit and upstep_hosts. "
             "A role from a roles file runs on the group of its name.",
         )
-    found = [finding for finding in findings if {role for _, role in finding.places} & set(hosts.values())]
-    if errors := [str(finding) for finding in found if finding.blocks]:
+    sound = set(variables.values["ansible_play_hosts"])
+    if failed := [host for host in hosts if host not in sound]:
         raise UpstepError(
-            "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
+            f"{named(failed)} failed, or could not be reached, in an earlier play. No host was changed.",
+            fix="Mend that, or leave them out with --limit.",
         )
-    validating = variables.flag("__upstep_validate")
-    if not validating:
-        _check_approval(manifest, variables)
-    if manifest["config_dir"]:
-        _check_plugins(manifest, variables, controller)
-    settings = common_settings(
-        variables, controller, manifest, variables.read(table.ID) or manifest["default_id"], hosts
-    )
-    if WORKFLOWS[settings.workflow].external:
-        # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
-        selected = set(variables.values["ansible_play_hosts_all"]) - {*excluded, *hosts}
-        settings.limit += [host for host in plain(groups["all"]) if host in selected]
-    if variables.flag("__upstep_only_prefetch") or key_of(table.PREFETCH) in variables.agreed:
-        settings.only_prefetch, settings.report = (
-            True,
-            settings.report.removesuffix(".json") + "-prefetch.json",
-        )
-    usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
-    settings = replace(
-        settings,
-        digest=manifest["digest"],
-        config_dir=manifest["config_dir"],
-        phases=_phases(settings.phases, variables),
-        max_failures=amount(variables.read(table.MAX_FAILURES), of=len(hosts)),
-        start_over=variables.read(table.START_OVER),
-        accept_changed_plan=variables.read(table.ACCEPT_CHANGED_PLAN),
-        id_is_named=bool(variables.read(table.ID)),
-        limited="ansible_limit" in variables.values,
-        provided=variables.read(table.PROVIDED),
-        members=members,
-        bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
-        excluded=excluded,
-        passed_over={host: role for host, role in matched.items() if host in excluded},
-        groups=supplied_groups(manifest["fleet"], members, groups, excluded),
-        warnings=[*manifest["notes"], *agreement.warnings, *_warnings(manifest, members, found)],
-    )
-    return _for_validation(settings) if validating else settings
+
+
+def _idle(manifest: Manifest, members: Mapping[str, Sequence[str]]) -> list[str]:
+    idle = [role["name"] for role in manifest["roles"] if role["steps"] and not members[role["name"]]]
+    return [f"The inventory has no hosts for {', '.join(idle)}."] if idle else []
 
 
 def _for_validation(settings: Settings) -> Settings:
@@ -127,18 +157,6 @@ def _for_validation(settings: Settings) -> Settings:
         phases=list(WORKFLOWS[settings.workflow].phases),
         max_failures=len(settings.hosts),
     )
-
-
-def _warnings(
-    manifest: Manifest, members: Mapping[str, Sequence[str]], findings: Sequence[Finding]
-) -> list[str]:
-    warned = [finding for finding in findings if finding.severity == "warning" and not finding.accepted]
-    idle = [role["name"] for role in manifest["roles"] if role["steps"] and not members[role["name"]]]
-    return [
-        *([f"The inventory has no hosts for {', '.join(idle)}."] if idle else ()),
-        *(finding.message for finding in warned if finding.rule == "folder-differs"),
-        *([f"The plan has {len(warned)} warning(s), which upstep.openstack.plan shows."] if warned else ()),
-    ]
 
 
 def _check_plugins(manifest: Manifest, variables: Variables, controller: Controller) -> None:

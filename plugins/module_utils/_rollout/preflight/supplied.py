@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from ..._base.digest import digest_of
 from ..._base.yaml_text import inert
 from ..._model.manifest import DEFAULT_PREFIX, Manifest, RoleEntry
 from ..._model.settings_types import as_flag
 from ..._model.tripleo import SERVICE_VARIABLE
-from ..state import Host, Run
+from ..host.model import Host
+from ..state import Run
 from ..variables import Variables, plain
 from .groups import service_hosts
 
@@ -18,7 +19,7 @@ _SKIPPED = {"changed": False, "skipped": True, "skip_reason": "Its step has not 
 
 
 def _sees_beyond_its_text(role: RoleEntry) -> bool:
-    return any(task["includes"] for step in role["steps"].values() for task in step["tasks"])
+    return any(task["kind"] == "include" for step in role["steps"].values() for task in step["tasks"])
 
 
 def _may_read(manifest: Manifest, *words: str) -> bool:
@@ -62,7 +63,9 @@ def supplied_variables(run: Run, host: Host, variables: Variables) -> dict[str, 
     for found in filter(None, map(SERVICE_VARIABLE.fullmatch, lacking)):
         hosts = services.get(found["service"])
         if hosts is not None and found["kind"] == "short_node_names":
-            ours[found[0]] = _short_names(run, found["service"], hosts, role, variables)
+            ours[found[0]] = run.short_names(
+                role["name"], found["service"], partial(_short_names, hosts, role, variables)
+            )
         elif hosts:
             marked = [name for name in bootstrap if name in hosts]
             ours[found[0]] = _short_name(min(marked or hosts), role, variables)
@@ -74,14 +77,8 @@ def supplied_variables(run: Run, host: Host, variables: Variables) -> dict[str, 
     }
 
 
-def _short_names(
-    run: Run, service: str, hosts: list[str], role: RoleEntry, variables: Variables
-) -> list[str]:
-    """The role's first host works them out for the rest."""
-    key = f"short-names-{digest_of([role['name'], service])}"
-    if (names := run.load(key)) is None:
-        run.store(key, names := [_short_name(name, role, variables) for name in hosts])
-    return list(names)
+def _short_names(hosts: list[str], role: RoleEntry, variables: Variables) -> list[str]:
+    return [_short_name(name, role, variables) for name in hosts]
 
 
 def _short_name(host: str, role: RoleEntry, variables: Variables) -> str:

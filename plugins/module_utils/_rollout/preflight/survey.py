@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.yaml_text import dump, inert
+from ..._model.stages import READY, ROLLING
 from ..._model.workflows import CONVERGE
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.journal import DamagedJournalError, Journal
-from ..host.lock import held_error, parse_lock
+from ..host.lock import can_be_taken, held_error, parse_lock
+from ..host.memory import recall_attempt
+from ..host.model import Host
 from ..host.prefetch import plan_prefetch
 from ..host.remote import Execute, Remote
+from ..host.skips import plan_skips
 from ..host.stages import pending_stages, stages_of
 from ..options import HOOKS, Options, read_options
-from ..state import READY, ROLLING, Host, Run, write_atomically
+from ..state import Run
 from ..variables import Variables
 from . import refusals
 from .agreement import check_host
 from .sameness import OTHER, SAME, compare, journal_digest
 from .supplied import supplied_variables
+
+_SECONDS_FOR_COMMANDS = 15
 
 
 def survey(
@@ -46,12 +52,18 @@ def survey(
         host.digest = journal_digest(role, host.options.hooks.get(CONVERGE, "") if whole else "")
         rolls = host.options.strategy == ROLLING
         host.drivers = list(drivers_for(role, variables, controller, rolls=rolls)) if whole else []
-        _read_journal(run, host, Remote(execute, host.options.state_dir).read())
+        remote = Remote(execute, host.options.state_dir)
+        files = remote.read()
+        host.machine = files["machine"]
+        last = _read_journal(run, host, files, variables.values["groups"]["all"])
+        host.problems += map(str, _other_runs(run, host, remote, parse_lock(files.get("lock")), last))
         if host.state != "already-done":
-            host.stages = list(stages_of(run, host, variables, host.drivers))
+            host.stages = list(stages_of(run, host, variables))
             host.pending = pending_stages(run, host)
+            recall_attempt(run, host)
             host.problems += map(str, refusals.for_host(run, host, variables, given))
             plan_prefetch(run, host, variables.with_values(given))
+        plan_skips(run, host, variables)
     except UpstepError as error:
         host.problems.append(str(error))
     host.surveyed = True
@@ -61,10 +73,8 @@ def survey(
         "state": host.state,
         "limited": settings.limited,
     }
-    path = run.folder / f"variables-{host.name.encode().hex()}.yml"
-    write_atomically(
-        path, dump({**given, **inert({**host.journal.variables, "upstep_run": this_run})}).encode()
-    )
+    values = {**given, **inert({**host.journal.variables, "upstep_run": this_run})}
+    path = run.write(f"variables-{host.name.encode().hex()}.yml", dump(values).encode())
     return {
         "variables": str(path),
         "checks": [driver.role for driver in host.drivers if driver.has("preflight")],
@@ -81,26 +91,55 @@ def checked(options: Options) -> Options:
     return options
 
 
-def _read_journal(run: Run, host: Host, files: dict[str, str]) -> None:
+def _other_runs(
+    run: Run, host: Host, remote: Remote, lock: Mapping[str, Any] | None, last: Journal | None
+) -> Iterator[UpstepError]:
+    if lock and not (run.settings.take_over or can_be_taken(lock)):
+        yield held_error(lock)
+        return
+    host.dead_token = str(lock.get("token", "")) if lock else ""
+    tokens = {host.dead_token, last.run if last and last.is_half_done else ""} - {""}
+    for token in () if run.settings.check_mode else tokens:
+        if processes := remote.commands_of(token, seconds=_SECONDS_FOR_COMMANDS):
+            yield UpstepError(
+                f"A command of an earlier run is still running here, as process {', '.join(processes)}.",
+                fix="Wait for it to end, or end it. Then run again.",
+            )
+
+
+def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collection[str]) -> Journal | None:
+    """Gives it as it was."""
     settings = run.settings
     name = settings.selection.journal_name(settings.workflow)
-    if (lock := parse_lock(files.get("lock"))) and not settings.take_over:
-        host.problems.append(str(held_error(lock)))
     host.stored = files.get(name, "")
     try:
         old = Journal.parse(files[name], path=f"{host.options.state_dir}/{name}") if name in files else None
     except DamagedJournalError:
-        if not settings.start_over:
+        if not settings.start_over and settings.given is None:
             host.state = "damaged"
             raise
         old = None
     host.journal = Journal(
         settings.workflow, settings.id, host.digest, host.role, sorted(settings.selection.only)
     )
-    if old is None:
-        return
+    if old and old.host not in ("", host.name) and old.host in inventory:
+        raise UpstepError(
+            f"Its journal is that of {old.host}, so {old.host} and {host.name} are one machine.",
+            fix="Keep one name for it in the inventory, or correct the addresses. "
+            f"If it is a copy of {old.host}'s disk, remove {host.options.state_dir} from it.",
+        )
+    if settings.given is not None:
+        # What is left to do was found on the host itself.
+        host.state = host.state if settings.given[host.name] else "already-done"
+    elif old:
+        _go_on_from(run, host, old)
+    return old
+
+
+def _go_on_from(run: Run, host: Host, old: Journal) -> None:
+    settings = run.settings
     if settings.id in old.finished:
-        host.state, host.journal = "already-done", old
+        host.state, host.journal = "already-done", old if old.id == settings.id else replace(old, skipped=[])
         host.finished_under = compare(old.finished[settings.id], host.digest, run.role(host.role))
         if host.finished_under != SAME:
             host.warnings.append(

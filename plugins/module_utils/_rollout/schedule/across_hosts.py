@@ -28,7 +28,7 @@ _EXPRESSION = re.compile(r"\{\{.*\}\}")
 _CHOICE = re.compile(r"[^{]*\{\{[^/]*\}\}[^/{]*\.ya?ml")
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """Passes over Ansible's tags, such as !unsafe and !vault."""
 
 
@@ -54,6 +54,13 @@ class Search:
         self._folders = (Path(config_dir),) if config_dir else ()
         self._seen: set[tuple[Path, _Place]] = set()
         self._seen_roles: set[tuple[Path, str, str]] = set()
+
+    def files_seen(self) -> list[Path]:
+        """All that it has looked through so far, with the roles' templates and variables."""
+        folders = [
+            folder / part for folder, *_ in self._seen_roles for part in ("templates", "vars", "defaults")
+        ]
+        return [*(path for path, _ in self._seen), *(path for it in folders for path in it.rglob("*"))]
 
     def in_task(self, name: str, task: Mapping[str, Any]) -> Iterator[str]:
         return self._tasks([task], _Place(name, self._folders))

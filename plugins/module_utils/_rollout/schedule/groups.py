@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ..._model.settings_types import amount
-from ..state import LOCKSTEP, ROLLING, SINGLY, Host, Round
+from ..._model.stages import LOCKSTEP, ROLLING, SINGLY
+from ..host.model import Host, Round
 
 
 @dataclass(frozen=True)

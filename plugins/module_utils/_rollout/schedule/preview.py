@@ -7,16 +7,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..._model import settings
 from ..._model.manifest import Manifest
 from ..._model.preview import Rollout, Rollouts
+from ..._model.stages import BATCHED, ROLLING
 from ..._model.workflows import WORKFLOWS
 from ..controller import Controller
 from ..drivers import drivers_for
+from ..host.model import Host
 from ..host.stages import first_steps
 from ..options import read_options
 from ..preflight.agreement import Agreement, for_plan
 from ..preflight.exclusion import excluded_hosts
 from ..preflight.groups import lacking_groups, supplied_groups
 from ..preflight.matching import hosts_of_run, members_of
-from ..state import BATCHED, ROLLING, Host
 from ..tags import Selection
 from ..variables import Variables
 from .admission import starting_order

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..state import Round
+from ..host.model import Round
 from ..wording import span
 from .admission import Answer, State
 from .groups import Group

@@ -10,8 +10,8 @@ from ..._model.drivers import ENTRY_POINTS, own_drivers
 from ..._model.manifest import Manifest, RoleEntry
 from ..._model.tripleo import needs_quorum
 from ..controller import Controller
+from ..host.model import Host
 from ..preflight.groups import service_hosts
-from ..state import Host
 from .across_hosts import Search
 from .groups import Group, Quorum, Rules, by_role, quorum_breaches
 

@@ -6,21 +6,23 @@ It knows blocks, imports, tags and the tasks of `fleet.traced`. What depends on 
 import json
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import jinja2
 import yaml
+from ansible.errors import AnsibleConnectionFailure
 from ansible_collections.upstep.openstack.plugins.action import host_journal, run_control
 from ansible_collections.upstep.openstack.plugins.lookup import schedule
 from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout import events
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.tags import Selection
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.variables import Variables
 
 # Now, and not on demand: once another test has started Ansible's collection loader, that fails.
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder import values as _values  # noqa: F401
-from ansible_collections.upstep.openstack.plugins.module_utils._views import report_page  # noqa: F401
 from ansible_collections.upstep.openstack.plugins.plugin_utils import _planning  # noqa: F401
-from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible import controller
+from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible import controller, handover
 from jinja2.nativetypes import NativeEnvironment
 
 from .fleet import Fleet, Result
@@ -61,7 +63,11 @@ def _shell(argv, stdin):
     return {"rc": done.returncode, "stdout": done.stdout, "stderr": done.stderr}
 
 
-class Rehearsal(Fleet):
+def _no_link(argv, stdin):
+    raise AnsibleConnectionFailure
+
+
+class InProcess(Fleet):
     """`on_trace` is called with each traced event. `lose_at` lists those at which a host drops off."""
 
     def __init__(self, folder, monkeypatch):
@@ -81,11 +87,15 @@ class Rehearsal(Fleet):
 class _Playbook:
     """Both the controller and the play that the runtime talks to."""
 
-    title, forks = "", 5
+    forks, interruption, stop = 5, "", ""
 
     def __init__(self, fleet, options, extra):
         self.fleet, self.lines, self.lost = fleet, [], set()
-        self.selection = Selection(frozenset(options.get("--tags", "all").split(",")))
+        self.gone = set()
+        self.selection = Selection(
+            frozenset(options.get("--tags", "all").split(",")),
+            frozenset(options.get("--skip-tags", "").split()),
+        )
         inventory = _read(fleet.folder / "inventory.yml")["all"]
         children = inventory["children"]
         groups = {name: list(group["hosts"]) for name, group in children.items()}
@@ -97,7 +107,7 @@ class _Playbook:
             "hostvars": self.hostvars,
             "query": lambda _, pattern: self._matching(pattern),
             "ansible_check_mode": False,
-            **dict.fromkeys(("ansible_play_hosts_all", "ansible_play_batch"), chosen),
+            **dict.fromkeys(("ansible_play_hosts_all", "ansible_play_hosts", "ansible_play_batch"), chosen),
             "playbook_dir": str(fleet.folder),
         }
         for host in groups["all"]:
@@ -120,27 +130,19 @@ class _Playbook:
         values = scope or self.hostvars[host]
         action = plugin.ActionModule.__new__(plugin.ActionModule)
         action.variables = Variables(values, lambda value, other, _: _render(value, other or values))
-        action.controller, action.execute = self, _shell
+        action.controller, action.execute = self, _no_link if host in self.gone else _shell
+        action.reconnecting = lambda seconds: action.execute
         return getattr(action, f"operation_{operation}")(**arguments)
 
     def run(self, workflow):
         first = self.groups["all"][0]
         try:
             self._call(run_control, first, "start", workflow=workflow)
-            run = controller.current_run()
-            hosts = schedule.direct("preflight", run, self)
-            for host in hosts:
-                self.hostvars[host] |= _read(self._call(host_journal, host, "survey")["variables"])
-            self._call(run_control, first, "approve")
         except UpstepError as error:
             self.say(str(error))
             return "refused"
-        for host in hosts:
-            self._call(host_journal, host, "lock")
-        schedule.direct("roll", run, self)
-        self.title = "release"
-        schedule.direct("release", run, self)
-        return self._call(run_control, first, "finish")["summary"]["outcome"]
+        handover.direct(self)
+        return handover.summary()["outcome"]
 
     def command(self, open_parameters):
         return ["ansible-playbook"]
@@ -173,28 +175,37 @@ class _Playbook:
     def run_from(self, folder):
         pass
 
-    def revive_failed_hosts(self):
-        pass
+    def try_again(self, host):
+        self.lost.discard(host)
+
+    def has_no_worker(self, host):
+        return False
 
     def has_lost(self, host):
         return host in self.lost
 
-    def play(self, title, hosts, peers):
-        if title == "release":
-            for host in hosts:
-                self._call(host_journal, host, "release")
-        else:
-            self.play_window(title, hosts, peers, lambda ended: None, together=hosts)
+    def play(self, turn):
+        own = Path(controller.current_run().task_file).stem
+        if own == "preflight":
+            for host in turn.hosts:
+                self.hostvars[host] |= _read(self._call(host_journal, host, "survey")["variables"])
+            self._call(run_control, turn.hosts[0], "approve")
+        elif own in ("lock", "release"):
+            for host in turn.hosts:
+                with suppress(AnsibleConnectionFailure):
+                    self._call(host_journal, host, own)
+        elif own != "others":
+            self.play_window(turn, lambda ended: None, together=turn.hosts)
 
-    def play_window(self, title, hosts, peers, follow, together=None):
+    def play_window(self, turn, follow, together=None):
         """The hosts under way take a task each, in turn."""
-        self.say(f"PLAY [{title}]")
+        self.say(f"PLAY [{turn.title}]")
         turns, under_way = {}, list(together or follow(""))
         while under_way:
             once = set()
             for host in list(under_way):
                 if host not in turns:
-                    turns[host] = self._tasks(_read(controller.current_run().load("turn")), host, {}, ())
+                    turns[host] = self._file(schedule._answer(["turn"], self.hostvars[host]), host, {}, ())
                 event = next(turns[host], None)
                 if event is None or host in self.lost:
                     under_way = [other for other in under_way if other != host] if together else follow(host)
@@ -203,13 +214,20 @@ class _Playbook:
                     self.say(f'"msg": "{event}"')
                     self.fleet.on_trace(event.removeprefix("TRACE "))
 
+    def _file(self, path, host, variables, tags):
+        return self._tasks(_read(path), host, {**variables, "file": str(path)}, tags)
+
+    def _tell(self, host, task, scope, outcome, action="debug"):
+        stage, origin = (scope.get(name, "") for name in ("__upstep_stage", "upstep_origin"))
+        self.on_event(host, events.Event(task["name"], outcome, stage, action, scope["file"], origin))
+
     def _tasks(self, tasks, host, variables, tags):
         """Yields for each task that runs: what it prints, or ""."""
         for task in tasks:
             own, labels = {**variables, **task.get("vars", {})}, (*tags, *task.get("tags", ()))
             scope = {**self.hostvars[host], **own}
             action = {key.rpartition(".")[2]: value for key, value in task.items()}
-            if not _holds(task.get("when", []), scope):
+            if not _holds(task.get("when", []), scope) or "loop" in task:
                 continue
             if "block" in task:
                 try:
@@ -219,19 +237,25 @@ class _Playbook:
                         raise
                     yield from self._tasks(task["rescue"], host, {**own, **failure.args[0]}, labels)
             elif file := action.get("import_tasks") or action.get("include_tasks"):
-                yield from self._tasks(_read(file), host, own, tags)
+                yield from self._file(file, host, own, tags)
             elif role := action.get("include_role"):
                 path = self.role_folder(role["name"]) / f"tasks/{role.get('tasks_from', 'main')}.yml"
-                yield from self._tasks(_read(path), host, own, tags)
+                yield from self._file(path, host, own, tags)
             elif "host_journal" in action:
                 self._call(host_journal, host, scope=scope, **action["host_journal"])
+                self._tell(host, task, scope, events.OK, "host_journal")
                 yield ""
             elif "meta" not in action and self.selection.selects(labels):
-                event = _render(action["debug"]["msg"], scope)
-                if event.removeprefix("TRACE ") in scope.get("lose_at", ()):
+                event, fails = (
+                    _render(action["debug"]["msg"], scope),
+                    _holds(task.get("failed_when", False), scope),
+                )
+                if lost := event.removeprefix("TRACE ") in scope.get("lose_at", ()):
                     self.lost.add(host)
+                    self.gone.add(host)
+                self._tell(host, task, scope, events.LOST if lost else events.FAILED if fails else events.OK)
                 yield event
-                if _holds(task.get("failed_when", False), scope):
+                if fails:
                     raise _Failure(
                         {"ansible_failed_task": task, "ansible_failed_result": {"msg": "as asked"}}
                     )

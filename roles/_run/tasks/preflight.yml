@@ -35,6 +35,3 @@
     operation: approve
   run_once: true
   tags: [always]
-
-- name: Lock
-  ansible.builtin.import_tasks: lock.yml

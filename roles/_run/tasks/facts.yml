@@ -3,7 +3,7 @@
   ansible.builtin.setup:
     gather_subset: "{{ __upstep_facts }}"
   # The module would take longer to gather nothing than all the rest of pre-flight takes.
-  when: __upstep_facts | sort != ['!all', '!min']
+  when: __upstep_facts | sort != ['!all', '!min'] and lookup('upstep.openstack.schedule', 'setup').gathers
   tags: [always]
 
 - name: Load the config-download folder's variables

@@ -1,5 +1,4 @@
 ---
-- name: Look at the overcloud
+- name: Look at a host that takes no turn
   ansible.builtin.import_tasks: facts.yml
   become: "{{ __upstep_become }}"
-  ignore_unreachable: true

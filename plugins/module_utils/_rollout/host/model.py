@@ -1,0 +1,133 @@
+"""A host as far as this run has got with it, and its stages."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..._model.drivers import Driver
+from ..._model.stages import FINISH, READY
+from ..._model.workflows import CONVERGE
+from ..options import Options
+from .attempt import Amendment
+from .journal import Journal
+
+FINISHED = ("done", "already-done")
+
+
+@dataclass(frozen=True)
+class Round:
+    """Stages that a host takes at one go. Every host is through a round before any begins the next."""
+
+    name: str
+    style: str
+    position: int
+
+
+@dataclass(frozen=True)
+class Stage:
+    id: str
+    phase: str
+    round: Round
+    place: str = FINISH
+    """Its entry in the turn's file. Each of a host's drivers has a stage at the same place."""
+    kind: str = "own"
+    file: str = ""
+    """A step's or a hook's."""
+    role: str = ""
+    """A driver's."""
+
+    @property
+    def only_asks(self) -> bool:
+        return self.place == READY
+
+    @property
+    def converges_from_folder(self) -> bool:
+        return self.phase == CONVERGE and self.kind == "step"
+
+    @property
+    def is_the_sites(self) -> bool:
+        """Its tasks are the templates' or the operator's."""
+        return self.kind in ("step", "hook")
+
+
+@dataclass(frozen=True)
+class Download:
+    kind: str
+    name: str
+    how: Mapping[str, Any]
+    certain: bool
+    """The run itself would fail without it."""
+
+
+@dataclass
+class Host:
+    name: str
+    role: str
+    state: str = "untouched"
+    options: Options = field(default_factory=Options)
+    journal: Journal = field(default_factory=lambda: Journal("", "", "", "", []))
+    surveyed: bool = False
+    machine: str = ""
+    """Equal for two names of one machine."""
+    problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    stored: str | None = None
+    """The journal as pre-flight read it."""
+    digest: str = ""
+    finished_under: str = ""
+    """How the plan that it has finished under this id compares with this run's."""
+    dead_token: str = ""
+    """Of the run whose lock this one may take."""
+    locked: bool = False
+    stages: list[Stage] = field(default_factory=list)
+    pending: list[Stage] = field(default_factory=list)
+    """Those that this run has yet to take it through."""
+    amendments: dict[str, Amendment] = field(default_factory=dict)
+    """By stage."""
+    attempt_is_noted: bool = False
+    carried: list[str] = field(default_factory=list)
+    batch: int | None = None
+    stop: str = ""
+    """A request to stop that was found on it."""
+    resumed: bool = False
+    """An earlier run took it past its drivers' questions."""
+    held: str = ""
+    """Why a driver would not let it go."""
+    drivers: list[Driver] = field(default_factory=list)
+    memory: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What each driver keeps from one task to the next."""
+    downloads: list[Download] = field(default_factory=list)
+    prefetchers: list[str] = field(default_factory=list)
+    """The drivers' roles that have downloads of their own."""
+
+    def drop_driver(self, name: str) -> None:
+        roles = [driver.role for driver in self.drivers if driver.name == name]
+        self.drivers = [driver for driver in self.drivers if driver.role not in roles]
+        self.stages = [stage for stage in self.stages if stage.role not in roles]
+        kept = [stage for stage in self.pending if stage.role not in roles]
+        self.pending = kept or [
+            replace(stage, id=FINISH, place=FINISH, kind="own", role="") for stage in self.pending[-1:]
+        ]
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in FINISHED
+
+    @property
+    def converges_from_folder(self) -> bool:
+        return any(stage.converges_from_folder for stage in self.stages)
+
+    @property
+    def step(self) -> str:
+        return self.pending[0].id if self.pending else self.state
+
+    def stage(self, name: str | None) -> Stage | None:
+        return next((stage for stage in self.stages if stage.id == name), None)
+
+    def fail(self, cause: Mapping[str, Any]) -> None:
+        journal = self.journal
+        journal.failure = {"step": journal.current or self.step, **cause}
+        journal.state, journal.current, self.state, self.pending = "failed", None, "failed", []
+        journal.finished.pop(journal.id, None)

@@ -1,0 +1,70 @@
+"""A report in a few lines: what has happened, what is left down, and how to go on."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .wording import grouped, named
+
+
+def brief(report: Mapping[str, Any]) -> dict[str, Any]:
+    """What later jobs get as upstep_summary."""
+    keys = ("workflow", "id", "digest", "outcome", "message", "resume")
+    return {**{key: report[key] for key in keys}, "hosts": _counts(report)}
+
+
+def _counts(report: Mapping[str, Any]) -> dict[str, int]:
+    return dict(Counter(host["state"] for host in report["hosts"]))
+
+
+def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    hosts, left_out = report["hosts"], report.get("left_out", ())
+    counts = {**_counts(report), **({"left out": len(left_out)} if left_out else {})}
+    tally = ", ".join(f"{count} {state}" for state, count in counts.items())
+    checking = " (check mode)" if report["check_mode"] else ""
+    yield f"{report['workflow']} '{report['id']}': {report['outcome']}{checking}. Hosts: {tally}."
+    yield from filter(None, [report["message"]])
+    yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in hosts))
+    if left_out:
+        yield f"  {named(left_out)}: left out by --limit or upstep_hosts, and not looked at"
+    down = report.get("left_down_elsewhere") or any(it["left_stopped"] or it.get("left_down") for it in hosts)
+    if report["outcome"] not in ("done", "prefetched") and not down:
+        yield "Nothing is known to be left down."
+    if longest := max((host["downtime_seconds"] for host in hosts), default=0):
+        yield f"Longest downtime: {longest} s."
+    yield from (f"Note: {warning}" for warning in report["warnings"])
+    if report["resume"]:
+        yield f"Nothing is rolled back. To resume: {report['resume']}"
+    if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
+        more = shlex.quote(json.dumps({"upstep_skip": skips, "upstep_reason": "WHY"}))
+        yield f"If what failed is done by hand, or need not be, add: -e {more}"
+
+
+def _described(host: Mapping[str, Any]) -> str:
+    text = str(host["state"])
+    if host["failed_step"]:
+        text += f" in '{host['failed_step']}'"
+    if host["task"]:
+        text += f", at '{host['task']}'" + (f" ({host['origin']})" if host["origin"] else "")
+    if host["left_stopped"]:
+        text += f"; left stopped: {', '.join(host['left_stopped'])}"
+    for kind, names in host.get("left_down", {}).items():
+        what = "it has left its cluster" if kind == "cluster" else f"{kind}s left down"
+        text += f"; {what}: {', '.join(names)}"
+    if host.get("left_changed"):
+        text += f"; not put back: {', '.join(host['left_changed'])}"
+    status = host.get("exit_status")
+    skipped: dict[str, dict[str, None]] = {}
+    for skip in host.get("skipped", ()):
+        skipped.setdefault(skip["reason"], {})[f"'{skip['name']}'"] = None
+    lines = [
+        host["message"],
+        host.get("command") and f"Command: {host['command']}",
+        status is not None and f"Exit status: {status}",
+        *(f"Never ran ({reason}): {named(list(names))}" for reason, names in skipped.items()),
+    ]
+    return "\n    ".join([text, *(str(line) for line in lines if line)])

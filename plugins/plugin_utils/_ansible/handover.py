@@ -1,0 +1,42 @@
+"""The three plays of a run, as Ansible's main process comes to each."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...module_utils._rollout.director import Director
+from ...module_utils._rollout.player import Player
+from ...module_utils._rollout.summary import brief
+from ...module_utils._views.report_files import save_report
+from . import controller, plays
+
+_last_report: dict[str, Any] = {}
+
+
+def hosts_of(play: str) -> list[str]:
+    if play == "start":
+        controller.check_command()
+        # A limit may leave out either, and the play must run all the same.
+        return ["localhost", "all"]
+    if controller.only_inspecting():
+        return ["!all"]
+    if play == "summary":
+        if not _last_report:
+            raise plays.unsupported("it did not hand the play over. No host was changed")
+        # The run's failure is counted against this host.
+        hosts = [host for host in _last_report["hosts"] if host["state"] != "excluded"]
+        return [min(hosts, key=lambda host: host["state"] not in ("failed", "unreachable"))["name"]]
+    if not controller.has_run():
+        raise controller.why_no_run()
+    _last_report.clear()
+    plays.take_over_next_play(direct)
+    return ["!all"]
+
+
+def direct(player: Player) -> None:
+    _last_report.update(Director(controller.current_run(), player, save_report).direct())
+    controller.forget_run()
+
+
+def summary() -> dict[str, Any]:
+    return brief(_last_report)

@@ -1,4 +1,0 @@
----
-# The name under which the earliest rendered playbooks call it.
-- name: Roll
-  ansible.builtin.import_tasks: roll.yml
