@@ -18,6 +18,7 @@ from pathlib import Path
 
 from _measure import UPSTEP, Cost, judge, run
 from support import folders, layouts
+from support.cores import VENVS
 from support.folder_traces import install_stand_ins, recorder_settings
 from support.traces import RECORDER
 
@@ -28,6 +29,8 @@ PLAN_MEBIBYTES = 476
 """500 MB."""
 WORK = {"name": "Update the packages", "command": "/bin/false"}
 STAND_IN = {"ansible_connection": "stand_in", "ansible_python_interpreter": sys.executable}
+PYTHON = VENVS / "oldest/bin/python"
+"""That of ansible-core 2.16, which tripleo-ansible needs."""
 FIRST_BATCH = "PLAY [1/"
 
 
@@ -73,7 +76,7 @@ class Site:
 
     def _recorded(self, *arguments: object) -> list[object]:
         options = ["-i", self.folder / folders.INVENTORY, "--limit", "Compute", "--forks", BATCH]
-        return [sys.executable, RECORDER / "recorded_playbook.py", *options, *arguments]
+        return [PYTHON, RECORDER / "recorded_playbook.py", *options, *arguments]
 
     @property
     def update_command(self) -> list[object]:
