@@ -12,17 +12,26 @@ Span = tuple[int, int]
 
 _VALUE = r"""(?:\\?"([^"\n]*?)\\?"|'([^'\n]*)'|((?:\\[^\n"]|[^\s"'\\;|&)]){%d,}))"""
 _NAME = r"(?:pass(?:word|wd|phrase)|[_-]pass|_pwd|sshpass|activation[_-]?key)"
+_STDIN = r"(?:--password-stdin|passwd[^|\n;]* --stdin)"
+READS_A_PASSWORD = re.compile(rf"{_STDIN}|\bchpasswd\b")
+"""A command that takes one on its standard input."""
 _IN_TEXT = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"://[^\s/:@]*:([^\s/@]+)@",
+        r"://(?:\{\{[^}]*\}\}|[^\s/:@{])*:((?:\{\{[^}]*\}\}|[^\s/@{]|\{(?!\{))+)@",
         rf"{_NAME}=(?!=)" + _VALUE % 1,
-        rf"""(?:{_NAME}|secret|token)\\?["']?(?:=(?!=)|: +| += +)""" + _VALUE % 6,
+        rf"""(?:{_NAME}|secret|token)\\?["']?(?:=(?!=)|: +|:(?=\\?["'])| += +)""" + _VALUE % 6,
         r"(?<![\w-])--(?!no-|ask-|skip-)(?:\w+-)*(?:pass(?:word|wd|phrase)?|activation-?keys?|token) +(?!-)"
         + _VALUE % 1,
         r"""\bidentified by (?:password )?(?:\\?"([^"\n]*?)\\?"|'([^'\n]*)')""",
         r"""\bauthorization: *(?:basic|bearer) +([^\s"'\\]+)""",
-        r"\becho +(?:-n +)?" + _VALUE % 1 + r" *\|[^|\n;]*(?:--password-stdin|passwd[^|\n;]* --stdin)",
+        r"""\b(?:echo +(?:-n +)?|printf +(?:["']?%s(?:\\n)?["']? +)?)"""
+        + _VALUE % 1
+        + rf" *\|[^|\n;]*{_STDIN}",
+        rf"{_STDIN}[^|\n;<]*<<< *" + _VALUE % 1,
+        r"""-pass(?:in|out|word)? +["']?pass:([^\s"']+)""",
+        rf"\b(?:crudini|openstack-config) +--set +(?:\S+ +){{2}}\w*{_NAME} +" + _VALUE % 1,
+        rf"\boption=\w*{_NAME} [^\n]*?\bvalue=" + _VALUE % 1,
         r"""\becho +["']?[\w.-]+:([^\s"']+)["']? *\| *(?:sudo +)?chpasswd""",
         r"(-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*-----)",
     )
@@ -48,13 +57,16 @@ class _Usage:
     """Which word after the subcommand is the password."""
 
 
-_ENGINES = "podman|docker|buildah|skopeo|oras|helm"
+# TripleO's tasks call the engine through a variable.
+_ENGINES = r"podman|docker|buildah|skopeo|oras|helm|\{\{[^{}\n]*\}\}|\$\{?\w+\}?"
 _USAGES = (
     _Usage(_ENGINES, "-p", after="login"),
     _Usage(_ENGINES, pairs="--creds --src-creds --dest-creds --screds --dcreds"),
     _Usage("curl", pairs="-u -U --user --proxy-user"),
     _Usage("etcdctl", pairs="-u --user"),
     _Usage("ipmitool", "-P -k -y"),
+    _Usage("ipmitool", after="password", operand=2),
+    _Usage("htpasswd", after=r"-\w*b\w*", operand=3),
     _Usage("sshpass", "-p", wraps=True),
     _Usage("pcs", "-p", after="auth"),
     _Usage(r"fence_\w+|racadm|rabbitmqadmin|htdigest|useradd|usermod|ipa-[\w-]+-install|hammer", "-p"),

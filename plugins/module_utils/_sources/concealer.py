@@ -9,12 +9,13 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from .._base.passwords import Span, in_arguments, merged, spans
+from .._base.passwords import READS_A_PASSWORD, Span, in_arguments, merged, spans
 from .._base.secrets import MARKER, MASK, Secrets
 from .._model.extraction import Located
 
 _PASSWORD_NAME = re.compile(
-    r"(?:(?<!by)pass(?:word|wd|phrase)?s?|_pwd|credentials?|creds|logins|activation_?keys?)"
+    r"(?:(?<!by)pass(?:word|wd|phrase)?s?|_pwd?|credentials?|creds|logins|activation_?keys?"
+    r"|^authorization|^auths|auth[_-]token)"
     r"\d*(?:_json|_data|_content|_hash)?$",
     re.IGNORECASE,
 )
@@ -26,11 +27,17 @@ _SECRET_NAME = re.compile(
 _NAMES_A_SETTING = re.compile(r"(?:^|hiera_?|config_|sort_|host_)keys?$", re.IGNORECASE)
 _KEY_FILE = re.compile(r"\.(?:pem|key|keyring)$|/private/|secret|passw|keyring|authkey|_key$|_path \}\}$")
 _SETTING = re.compile(r"[a-z]+|[A-Za-z][A-Za-z0-9]*(?:(?:[_.-]|::)[a-z][a-z0-9]*)+")
-_HARMLESS = re.compile(r"(?:true|false|yes|no|none|null|always|on_create|\s*|\{\}|\[\]|/[\w.-]+/.*)$", re.I)
+_HARMLESS = re.compile(
+    r"(?:true|false|yes|no|none|null|always|on_create|\s*|\{\}|\[\]"
+    r"|/(?:etc|var|usr|opt|srv|run|tmp|root|home|dev|mnt)/.*)$",
+    re.IGNORECASE,
+)
 _RANDOM = re.compile(r"(?<![\w/.+-])[A-Za-z0-9+][A-Za-z0-9+/]{19,}={0,2}(?![\w/.+-])")
 _PLAIN = re.compile(r"[A-Za-z][a-z]*(?:[-_. ][a-z]+)*|\d+")
 _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _LITERAL = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+_LITERAL_RESULT = re.compile(r"""(?:^\{\{-?|\b(?:default|d)\(|["']:)\s*(["'])([^"'\\]+)\1(?=\s*[|,)}])""")
+"""A string that an expression gives out, unlike one with which it looks something up."""
 _CONDITIONS = ("when", "changed_when", "failed_when", "until", "that")
 _STEERING = ("name", "tags", "register", "notify", "listen", "loop_var", "state", "hosts", "tasks_from")
 """A plain word under these says what runs, and is no password."""
@@ -71,6 +78,18 @@ def _code(text: str, key: str) -> Iterator[Span]:
             at for found in _LITERAL.finditer(text, start, end) for at in found.span(found.lastindex or 0)
         ]
         yield from zip([start, *edges[1::2]], [*edges[::2], end], strict=True)
+
+
+def _written_out(text: str, place: Span) -> list[Span]:
+    """What is secret in a password's place: all of it, or the strings that its expressions give out."""
+    if _may_be_secret(text[slice(*place)]):
+        return [place]
+    return [
+        (expression.start() + found.start(2), expression.start() + found.end(2))
+        for expression in _JINJA.finditer(text, *place)
+        for found in _LITERAL_RESULT.finditer(expression[0])
+        if _may_be_secret(found[2])
+    ]
 
 
 class Concealer:
@@ -164,10 +183,16 @@ class Concealer:
             return isinstance(first, str) and not _SETTING.fullmatch(first)
         return not (key.lower().endswith("key") and "::" in str(value))
 
+    def _told_by_neighbour(self, key: str, arguments: dict[Any, Any]) -> bool:
+        if key == "content":
+            return self._by_look and bool(_KEY_FILE.search(str(arguments.get("dest", ""))))
+        if key == "value":
+            return bool(_PASSWORD_NAME.search(str(arguments.get("option", ""))))
+        return key == "stdin" and bool(READS_A_PASSWORD.search(str(arguments)))
+
     def _walk(self, value: Any, change: Change, key: str = "", *, secret: bool = False) -> Any:
         """``secret`` holds for everything below a key that looks it."""
         if isinstance(value, dict):
-            is_key_file = self._by_look and _KEY_FILE.search(str(value.get("dest", "")))
             items = {
                 inner: self._walk(
                     item,
@@ -175,7 +200,7 @@ class Concealer:
                     str(inner),
                     secret=secret
                     or self._is_secret_key(str(inner), item)
-                    or bool(inner == "content" and is_key_file),
+                    or self._told_by_neighbour(str(inner), value),
                 )
                 for inner, item in value.items()
             }
@@ -211,13 +236,15 @@ class Concealer:
             return [(0, len(text))] if is_secret or (value > 999 and (key, text) in self._declared) else []
         if (data := _as_data(text)) is not None:
             return self._in_json(text, data, key, secret=secret)
-        if (secret or (key, text) in self._declared) and _may_be_secret(text) and "<missing " not in text:
-            return [(0, len(text))]
+        is_secret = (secret or (key, text) in self._declared) and "<missing " not in text
+        if is_secret and (found := _written_out(text, (0, len(text)))):
+            return found
         if text not in self._spans:
             self._spans[text] = [
-                (start, end)
-                for start, end in spans(text)
-                if _may_be_secret(text[start:end]) and not text.startswith("<missing", start)
+                part
+                for place in spans(text)
+                if not text.startswith("<missing", place[0])
+                for part in _written_out(text, place)
             ]
         return self._outside_code(text, key, self._spans[text])
 

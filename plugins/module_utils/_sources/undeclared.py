@@ -14,15 +14,18 @@ from .._model.extraction import SourceRole, SourceTask
 from .concealer import Concealer
 
 
-def concealed_role(role: SourceRole, secrets: Secrets, known: Concealer | None = None) -> SourceRole:
-    """Without a folder's concealer each list has its own, so that no digest depends on what else is read."""
+def concealed(data: Any, secrets: Secrets, known: Concealer | None = None) -> Any:
+    """Without a folder's concealer ``data`` has its own, so that no digest depends on what else is read."""
+    concealer = known or Concealer(secrets, by_look=False)
+    if not known:
+        concealer.learn_words(data)
+    concealer.learn(data)
+    return concealer.hidden(data)
 
+
+def concealed_role(role: SourceRole, secrets: Secrets, known: Concealer | None = None) -> SourceRole:
     def hidden(data: Any) -> Any:
-        concealer = known or Concealer(secrets, by_look=False)
-        if not known:
-            concealer.learn_words(data)
-        concealer.learn(data)
-        return concealer.hidden(data)
+        return concealed(data, secrets, known)
 
     def hidden_list(tasks: Sequence[SourceTask]) -> tuple[SourceTask, ...]:
         copies: dict[int, SourceTask] = {}

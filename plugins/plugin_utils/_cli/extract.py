@@ -14,6 +14,7 @@ from ...module_utils._sources.tree.extract import TASK_KEYS, read_named
 from ...module_utils._sources.tree.roles import chosen_roles, read_role
 from ...module_utils._sources.tree.services import GROUP_VARS
 from ...module_utils._sources.tree.site import Site
+from ...module_utils._sources.undeclared import concealed, concealed_role
 from .options import add_source_options, shown, source_from
 
 
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
 
         def complete(roles: Sequence[SourceRole]) -> Sequence[SourceRole]:
             if not download:
-                return roles
+                return [concealed_role(role, secrets) for role in roles]
             download.learn_hidden(site.session)
             return completed(roles, download, source, placeholders=False)[0]
 
@@ -51,7 +52,7 @@ def _template(
     result = {"service_name": service.name}
     result |= {key: [task.body for task in tasks] for key, tasks in role.lists.items()}
     if service.group_vars is not None:
-        result[GROUP_VARS] = service.group_vars
+        result[GROUP_VARS] = concealed(service.group_vars, site.session.secrets)
     if update:
         result["package_update"] = {"identifier": update.identifier}
     return result
