@@ -52,9 +52,9 @@ def our_plays(release: str, folder: Path) -> list[Task]:
     (playbook,) = releases.render(release, folder, "--role", ROLE, "--workflow", "upgrade")
     manifest = releases.manifest(playbook)
     includes = []
-    for step in manifest["order"]:
-        if step["key"] == KEY and step["number"] in STEPS:
-            path = folder / "upgrade" / manifest["roles"][0]["steps"][step["id"]]["file"]
+    for number in STEPS:
+        if step := manifest["roles"][0]["steps"].get(f"{KEY} step {number}"):
+            path = folder / "upgrade" / step["file"]
             (block,) = yaml.safe_load(path.read_text())
             includes.append(
                 {"include_tasks": layouts.write(path, [{**block, "block": harmless(block["block"])}])}

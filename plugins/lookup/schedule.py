@@ -63,18 +63,14 @@ def _answer(terms: Sequence[str], variables: Mapping[str, Any]) -> Any:
             return handover.summary()
         case ["file", name]:
             return str(Path(controller.current_run().settings.folder, name))
-        case ["turn"] if "inventory_hostname" not in variables:  # Core 2.16, for the file's folder.
-            return controller.current_run().task_file
-        case ["turn" | "setup" | "checks" | "jobs" as question]:
+        case ["turn"]:  # Core 2.16 also asks with no host, for the file's folder.
+            return handover.task_file_for(variables.get("inventory_hostname", ""))
+        case ["setup" | "checks" | "jobs" as question]:
             return _of_host(question, controller.current_run(), "".join(variables["inventory_hostname"]))
     raise UpstepError("Another release of Upstep rendered this playbook.", fix="Render again.")
 
 
 def _of_host(question: str, run: Run, name: str) -> Any:
-    if question == "turn":
-        if name not in run.admitted:
-            raise UpstepError(f"The schedule has not admitted {name}, and it stays as it is.")
-        return run.task_file
     if question == "setup":
         own = run.workflow.external and name in run.settings.hosts
         setup = run.manifest["setup"].get(UNDERCLOUD if own else OVERCLOUD)

@@ -1,73 +1,29 @@
 """After each fault: no further host has started, the report is true, and a rerun ends as a clean run."""
 
+import json
 import random
 import signal
 import time
 from datetime import datetime, timezone
 
 import pytest
+from support.fault_checks import (
+    CLEAN,
+    assert_ends_well,
+    assert_resumes,
+    assert_stops_after_the_victim,
+    assert_true,
+    assert_untouched,
+    finished_steps,
+    hold,
+    hold_both,
+    quick,
+    status,
+)
 from support.faults import STEPS, TEMPLATE, wait_until
 
-CLEAN = ("was active 2.0", "active inactive", "journal-upgrade.json")
 TASKS_OF_A_RUN = range(6, 126)
 FILL = "cat /dev/zero >/var/lib/upstep/filler || true"
-
-
-def quick(core, mode):
-    def mark(test):
-        test.quick = core, mode
-        return test
-
-    return mark
-
-
-def assert_untouched(site, hosts):
-    assert not any(real["begun"] or real["left_stopped"] for real in map(site.look, hosts))
-
-
-def finished_steps(entry):
-    return [step["id"] for step in entry["steps"] if step["id"] in STEPS]
-
-
-def assert_true(site, result):
-    for host in site.hosts:
-        entry, real = result.hosts[host], site.look(host)
-        finished = finished_steps(entry)
-        assert real["begun"] in (finished, [*finished, entry["failed_step"]]), entry
-        assert entry["left_stopped"] == real["left_stopped"], entry
-        assert (entry["state"] == "done") == (real["state"] == CLEAN), entry
-
-
-def assert_resumes(site, result):
-    before = {host: site.look(host)["begun"] for host in site.hosts}
-    for host in site.hosts:
-        site.shell(host, "rm -f /srv/faults/*")
-    resumed = site.start(command=result.report["resume"]).result(succeeds=True)
-    for host in site.hosts:
-        entry, real = result.hosts[host], site.look(host)
-        assert real["begun"] == before[host] + STEPS[len(finished_steps(entry)) :]
-        assert real["state"] == CLEAN
-        if entry["failed_step"]:
-            assert f"in '{entry['failed_step']}', which runs again" in resumed.output
-
-
-def assert_ends_well(site, result):
-    """As every run must that was not killed."""
-    assert result.says("To resume:") and site.locked() == []
-    assert_true(site, result)
-    assert_resumes(site, result)
-
-
-def status(site):
-    return site.start("status").result(succeeds=True)
-
-
-def hold(site, host, step, **variables):
-    """A run that has reached the middle of that step on that host, and waits there."""
-    site.shell(host, f"touch /srv/faults/hold-{step}")
-    running = site.start(**variables)
-    wait_until(lambda: time.sleep(0.4) or STEPS[step] in site.look(host)["begun"])
-    return running
 
 
 def test_a_clean_run_is_the_measure_and_a_second_one_does_nothing(site):
@@ -110,7 +66,8 @@ def drop_off(site, host, later):
     site.shell(host, "systemctl stop ssh; pkill -KILL sshd; pkill -KILL -f '^sh /srv/step'")
     result = running.result(succeeds=False)
     assert (result.report["outcome"], result.states[host]) == ("failed", "unreachable")
-    assert result.says(f"unreachable in '{STEPS[2]}'; left stopped: widgetd") and site.locked() == [host]
+    assert result.says(f"unreachable in '{STEPS[2]}', at 'Install'", "left stopped: widgetd")
+    assert site.locked() == [host] and "take_over" not in result.report["resume"]
     assert_untouched(site, later)
     site.shell(host, "systemctl start ssh")
     settled = status(site)
@@ -139,6 +96,7 @@ def kill(site, fifth):
     last = running.result(succeeds=False)
     assert_untouched(site, [host for host, state in last.states.items() if state == "untouched"])
     settled = status(site)
+    assert "take_over" not in settled.report["resume"]
     assert settled.report["outcome"] != "running" and settled.says("That run is dead") == bool(site.locked())
     assert_true(site, settled)
     assert_resumes(site, settled)
@@ -170,8 +128,9 @@ def test_ansible_playbook_is_told_to_end(site):
 
 def test_a_second_run_at_the_same_time_is_refused(site):
     first = hold(site, site.canary, 1)
-    second = site.start(folder="second").result(succeeds=False)
-    assert second.report["outcome"] == "refused"
+    second = site.start(folder="second", upstep_report=str(first.report)).result(succeeds=False)
+    assert json.loads(first.report.read_text())["outcome"] == "running"
+    assert json.loads(first.report.with_stem("upstep-report-refused").read_text())["outcome"] == "refused"
     assert second.says(f"process {first.process.pid} since 20")
     seen = site.start("status", folder="second").result(succeeds=True)
     assert seen.states[site.canary] == "running" and seen.says("That run is alive")
@@ -179,21 +138,6 @@ def test_a_second_run_at_the_same_time_is_refused(site):
     site.shell(site.canary, "rm /srv/faults/*")
     first.result(succeeds=True)
     assert all(site.look(host) == {"begun": STEPS, "left_stopped": [], "state": CLEAN} for host in site.hosts)
-
-
-def assert_stops_after_the_victim(site, running, reason):
-    site.shell(site.victim, "rm /srv/faults/*")
-    result = running.result(succeeds=False)
-    assert (result.report["outcome"], result.states[site.victim]) == ("stopped", "done")
-    assert reason in result.report["message"] and set(result.states.values()) == {"done", "untouched"}
-    assert_untouched(site, site.hosts[3:])
-    return result
-
-
-def hold_both(site, **variables):
-    """The victim and its peer, so that no place in a window comes free."""
-    site.shell(site.hosts[2], "touch /srv/faults/hold-2")
-    return hold(site, site.victim, 2, **variables), lambda: site.shell(site.hosts[2], "rm /srv/faults/*")
 
 
 def test_a_stop_file(site):
@@ -234,6 +178,9 @@ def test_a_task_hangs(site):
     entry = result.hosts[site.victim]
     assert (entry["state"], entry["failed_step"], entry["task"]) == ("failed", STEPS[2], "Install")
     assert "15" in entry["message"] and entry["left_stopped"] == ["widgetd"]
+    too_soon = site.start(folder="second").result(succeeds=False)
+    assert too_soon.says("A command of an earlier run is still running here")
+    assert site.look(site.victim)["begun"].count(STEPS[2]) == 1
     assert_ends_well(site, result)
 
 

@@ -77,17 +77,17 @@ def test_two_names_for_one_machine_are_refused(in_process):
 
 def test_bare_status_tells_of_whatever_is_half_done(fleet):
     fleet.inventory(nodes=["h1", "h2"])
-    stop = {"when": "step|int == 1", "command": "podman stop nova_compute"}
-    fleet.template(upgrade_tasks=TWO_STEPS, update_tasks=[traced("break", 1), stop])
+    fleet.template(upgrade_tasks=TWO_STEPS, update_tasks=[traced("break", 1)])
     fleet.run()
     fleet.fails("--limit", "h1", playbook="upstep.openstack.update", fail_at=["h1:break"])
+    fleet.edit_journal("h1", "update", down={"container": ["nova_compute"]})
     fleet.run("--limit", "h2", upstep_id="later")
     fleet.variables.clear()
     status = fleet.run(playbook="upstep.openstack.status")
     assert (status.report["workflow"], status.states["h1"]) == ("update", "failed")
     named = fleet.run(playbook="upstep.openstack.status", upstep_workflow="upgrade")
     assert named.says("h1: update 'update' is failed in 'update_tasks step 1'")
-    assert not status.says("Nothing is known") and not named.says("Nothing is known")
+    assert all(it.says("nova_compute") and not it.says("Nothing is known") for it in (status, named))
 
 
 def test_a_task_may_read_the_facts_of_a_host_outside_the_limit(fleet_on_each_core):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -28,12 +27,12 @@ def held(fleet_on_each_core):
     )
     (fleet.folder / "hold").touch()
 
-    def start(stdout=subprocess.DEVNULL, cwd=fleet.folder, **variables):
+    def start(stdout=subprocess.DEVNULL, **variables):
         extra = {**fleet.variables, "upstep_report": str(fleet.folder / "upstep-report.json"), **variables}
         argv = ["ansible-playbook", "-i", fleet.folder / "inventory.yml", "upstep.openstack.upgrade"]
         process = subprocess.Popen(
             [*argv, "-e", json.dumps(extra)],
-            cwd=cwd,
+            cwd=fleet.folder,
             env=fleet.whole_environment(),
             stdin=subprocess.DEVNULL,
             stdout=stdout,
@@ -107,35 +106,6 @@ def test_a_killed_worker_does_not_hang_a_window(held):
     assert (outcome, states[0]) == ("failed", "failed") and "was killed" in report(fleet)["message"]
 
 
-@pytest.mark.long
-def test_a_deleted_working_directory(held):
-    fleet, start = held
-    (fleet.folder / "here").mkdir()
-    process = start(cwd=fleet.folder / "here")
-    shutil.rmtree(fleet.folder / "here")
-    let_go(fleet)
-    assert process.wait(timeout=120) == 0 and report(fleet)["outcome"] == "done"
-
-
-@pytest.mark.long
-@pytest.mark.skipif(os.geteuid() != 0, reason="only root may mount a small file system")
-def test_a_full_temporary_folder(held):
-    fleet, start = held
-    small = fleet.folder / "small"
-    small.mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=8m", "none", small], check=True)
-    try:
-        fleet.environment["ANSIBLE_LOCAL_TEMP"] = str(small)
-        process = start()
-        subprocess.run(f"cat /dev/zero >{small}/filler", shell=True, stderr=subprocess.DEVNULL)
-        let_go(fleet)
-        process.wait(timeout=120)
-    finally:
-        subprocess.run(["umount", "--lazy", small], check=True)
-    assert report(fleet)["outcome"] != "running" and not list(fleet.folder.glob("state/*/lock"))
-    assert set(fleet.run().states.values()) <= {"done", "already-done"}
-
-
 def test_a_second_run_leaves_the_live_report_and_once_the_first_is_dead_takes_its_locks(held):
     fleet, start = held
     process = start()
@@ -150,23 +120,13 @@ def test_a_second_run_leaves_the_live_report_and_once_the_first_is_dead_takes_it
     assert fleet.run().trace == ["h1:up", "h2:up", "h3:up"]
 
 
-@pytest.mark.long
-def test_no_second_copy_of_a_command_that_outlives_its_timeout(held):
-    fleet, start = held
-    ending(fleet, start(upstep_task_timeout=3))
-    assert fleet.fails().says("A command of an earlier run is still running here")
-    assert len((fleet.folder / "h1.began").read_text().split()) == 1
-    let_go(fleet)
-    assert fleet.run().trace == ["h1:up", "h2:up", "h3:up"]
-
-
 @pytest.mark.parametrize(("operation", "outcome"), [("lock", "refused"), ("write", "failed")])
 def test_ctrl_c_while_locking_or_unlocking(fleet_on_each_core, operation, outcome):
     fleet = fleet_on_each_core
     last = "yes" if operation == "write" else "json"
     ssh = f"""#!/bin/sh
 for command; do :; done
-case $command in *"sh -s {operation} "*{last}*) kill -INT -$(cat pid); sleep 1 ;; esac
+case $command in *"sh -s {operation} "*{last}*) kill -s INT -- -$(cat {fleet.folder}/pid); sleep 1 ;; esac
 exec sh -c "$command"
 """
     fleet.inventory(nodes={"h1": fleet.over_ssh(ssh), "h2": {}})

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 from support.cli import upstep
-from support.fleet import traced
+from support.fleet import service, traced
 
 
 @pytest.fixture
@@ -31,6 +31,19 @@ def test_a_run_takes_its_entries_from_it(fleet, turn):
     (turn.parent / "other.yml").write_text(yaml.safe_dump([traced("other")]))
     turn.write_text(turn.read_text().replace(": upgrade-step2.yml", ": other.yml"))
     assert fleet.run(playbook="out/upgrade.yml").trace == ["h1:other", "h1:post"]
+
+
+def test_the_module_renders_the_same_turn_as_the_command(fleet):
+    fleet.write("ceph.yaml", service("ceph_osd", upgrade_tasks=[traced("work", 1)]))
+    assert upstep("render", "ceph.yaml", "--dest", "out", cwd=fleet.folder).returncode == 0
+    arguments = f"services={fleet.folder}/ceph.yaml dest={fleet.folder}/other"
+    fleet.command(
+        ["ansible", "-i", "inventory.yml", "h1", "-m", "upstep.openstack.upgrade_playbook", "-a", arguments]
+    )
+    ours, modules = (
+        next(fleet.folder.glob(f"{it}/upgrade/*/turn.yml")).read_text() for it in ("out", "other")
+    )
+    assert ours == modules and "By default: ceph." in ours
 
 
 @pytest.mark.parametrize(

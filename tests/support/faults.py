@@ -9,6 +9,7 @@ import subprocess
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from support.containers import Lab, run
@@ -21,6 +22,7 @@ _VARIABLES = {
     "upstep_services": [str(TEMPLATE)],
     "upstep_health_settle": 2,
     "upstep_gather_subset": "!all,!min",
+    "upstep_reconnect_timeout": 5,
 }
 _LOOK = """
 cat /srv/log | xargs
@@ -73,8 +75,10 @@ class Site:
     def locked(self):
         return [host for host in self.hosts if "lock" in self.look(host)["state"][2].split()]
 
-    def start(self, playbook="upgrade", *, command=None, folder="run", **variables):
-        extra = json.dumps({**_VARIABLES, f"upstep_{self.mode}": 2, **variables})
+    def start(self, playbook="upgrade", *, command=None, folder="run", how=(), **variables):
+        """`how` has options for Running."""
+        report = str(self.folder / folder / "upstep-report.json")
+        extra = json.dumps({**_VARIABLES, f"upstep_{self.mode}": 2, "upstep_report": report, **variables})
         argv = [
             "ansible-playbook",
             "-i",
@@ -84,7 +88,7 @@ class Site:
             extra,
         ]
         self.started.append(
-            Running(self.folder / folder, shlex.split(command) if command else argv, self.core)
+            Running(self.folder / folder, shlex.split(command) if command else argv, self.core, **dict(how))
         )
         return self.started[-1]
 
@@ -99,25 +103,39 @@ def wait_until(condition, seconds=180):
 class Running:
     """An ansible-playbook in the background, with its output and its report in `folder`."""
 
-    def __init__(self, folder, argv, core, environment=()):
+    def __init__(self, folder, argv, core, environment=(), *, cwd=None, through_tee=False):
         folder.mkdir(exist_ok=True)
         self.log, self.report = folder / "output", folder / "upstep-report.json"
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
                 [program(core, argv[0]), *argv[1:]],
-                cwd=folder,
+                cwd=cwd or folder,
                 env={
                     **os.environ,
                     "ANSIBLE_PIPELINING": "true",
                     "ANSIBLE_FORCE_COLOR": "false",
+                    "PYTHONUNBUFFERED": "1",
                     **dict(environment),
                 },
                 stdin=subprocess.DEVNULL,
-                stdout=output,
+                stdout=subprocess.PIPE if through_tee else output,
                 stderr=subprocess.STDOUT,
-                # A shell's background jobs inherit a deafness to Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=partial(_join_job, 0),
             )
+            if through_tee:
+                with self.process.stdout as pipe:
+                    joining = partial(_join_job, self.process.pid)
+                    self._tee = subprocess.Popen(["tee"], stdin=pipe, stdout=output, preexec_fn=joining)
+
+    def signal_the_job(self, number):
+        """As a terminal does: the workers, their ssh and the pipe's reader get it too."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, number)
+
+    @property
+    def workers(self):
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(child) for children in lists for child in children.read_text().split()]
 
     @property
     def tasks_ended(self):
@@ -125,13 +143,8 @@ class Running:
 
     def kill(self):
         """kill -9 spares the workers, as it would at night. They get the time to end their tasks."""
-        pid = self.process.pid
         self.process.send_signal(signal.SIGSTOP)
-        workers = [
-            int(child)
-            for children in Path(f"/proc/{pid}/task").glob("*/children")
-            for child in children.read_text().split()
-        ]
+        workers = self.workers
         self.process.kill()
         self.process.wait()
         with suppress(AssertionError):
@@ -144,6 +157,13 @@ class Running:
         assert (status == 0) == succeeds, output
         assert "Traceback" not in output, output
         return Result(status, output, json.loads(self.report.read_text()) if self.report.exists() else None)
+
+
+def _join_job(leader):
+    """As a job in a shell's foreground. One in its background inherits a deafness to Ctrl-C."""
+    os.setpgid(0, leader)
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def _is_alive(pid):

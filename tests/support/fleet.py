@@ -119,8 +119,9 @@ class Fleet:
     def journal(self, host, workflow="upgrade"):
         return json.loads((self.state(host) / f"journal-{workflow}.json").read_text())
 
-    def edit_journal(self, host, **changes):
-        (self.state(host) / "journal-upgrade.json").write_text(json.dumps({**self.journal(host), **changes}))
+    def edit_journal(self, host, workflow="upgrade", **changes):
+        edited = {**self.journal(host, workflow), **changes}
+        (self.state(host) / f"journal-{workflow}.json").write_text(json.dumps(edited))
 
     def over_ssh(self, script, name="ssh"):
         """The variables of a host that is reached with this script in place of ssh."""

@@ -8,8 +8,8 @@ CONTROL_STAGES = {
     **{"converge": 400, "restart": 20, "post_upgrade_tasks step 1": 30, "health": 15},
 }
 COMPUTE_STAGES = {
-    **{"drain": 70, "upgrade_tasks step 1": 8, "upgrade_tasks step 3": 120},
-    **{"converge": 90, "restart": 8, "health": 12, "undrain": 5},
+    **{"nova leave": 70, "upgrade_tasks step 1": 8, "upgrade_tasks step 3": 120},
+    **{"converge": 90, "restart": 8, "health": 12, "nova rejoin": 5},
 }
 
 

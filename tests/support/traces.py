@@ -122,10 +122,11 @@ class Stage:
         (playbook,) = releases.render(self.release, self.folder / core, *options)
         manifest = releases.manifest(playbook)
         (role,) = manifest["roles"]
-        for step in manifest["order"]:
-            entry = role["steps"][step["id"]]
+        for name, entry in role["steps"].items():
             path = playbook.with_suffix("") / entry["file"]
-            layouts.write(path, recording(yaml.load(path.read_text(), _UnsafeAsText), key=step["key"]))
+            layouts.write(
+                path, recording(yaml.load(path.read_text(), _UnsafeAsText), key=name.partition(" ")[0])
+            )
             # The recorder stops no unit, so there is none of this machine's to look at.
             entry["units"], entry["others"] = [], []
         (playbook.with_suffix("") / "run.json").write_text(json.dumps(manifest))

@@ -34,8 +34,10 @@ def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | N
         ),
     }
     for writer in writers:
+        # It names what the steps stop.
+        private = any(map(writer.holds_secret, writer.procedure.stages))
         turn = turn_text(writer.procedure, stored["order"])
-        files[f"{workflow.name}/{turn_path(writer.procedure)}"] = File(turn)
+        files[f"{workflow.name}/{turn_path(writer.procedure)}"] = File(turn, private=private)
         for step in (*writer.procedure.setup, *writer.procedure.stages):
             for path, text in writer.texts(step).items():
                 files[f"{workflow.name}/{path}"] = File(text, private=writer.holds_secret(step))

@@ -9,7 +9,7 @@ from typing import Any
 from .._base.secrets import mask
 from .._base.yaml_text import comment, dump, inert
 from .._model import stages
-from .._model.drivers import drivers_of, own_drivers
+from .._model.drivers import drivers_of
 from .._model.manifest import PlaceEntry
 from .._model.workflows import BATCHED_LISTS, CONVERGE, Workflow, phase_of
 from .._plan.analysis.effects import effects, is_delegated
@@ -161,8 +161,8 @@ def _entry(procedure: Procedure, place: PlaceEntry) -> Iterator[tuple[list[str],
 
 
 def _guards(procedure: Procedure, entry_point: str) -> str:
-    called_for = drivers_of(procedure.role.services) if procedure.strategy == stages.ROLLING else []
-    names = [name for name in called_for if own_drivers()[name].has(entry_point)] if own_drivers() else []
+    rolls = procedure.strategy == stages.ROLLING
+    names = drivers_of(procedure.role.services, having=entry_point) if rolls else []
     return f"Once for each of upstep_drivers. By default: {', '.join(names) or 'none'}."
 
 

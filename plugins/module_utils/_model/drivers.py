@@ -76,13 +76,13 @@ def own_drivers() -> dict[str, Driver]:
     return {driver.name: driver for driver in sorted(drivers, key=lambda driver: driver.facts["order"])}
 
 
-def drivers_of(services: Iterable[str]) -> list[str]:
-    """The drivers that these services call for, in a role that rolls."""
+def drivers_of(services: Iterable[str], *, having: str = "") -> list[str]:
+    """The drivers that these services call for, in a role that rolls. ``having`` is an entry point."""
     names = [service.replace("-", "_") for service in services]
     return [
         driver
-        for driver, called_by in _services_by_driver().items()
-        if any(name in called_by for name in names)
+        for driver, outline in _outlines().items()
+        if any(name in outline["services"] for name in names) and having in ("", *outline["entry_points"])
     ]
 
 
@@ -94,12 +94,18 @@ def cluster_units() -> dict[str, str]:
 
 def module_environment() -> dict[str, str]:
     """A module is sent only Python files, so its action plugin must tell it what the folders say."""
-    return {_FOR_MODULES: json.dumps(_services_by_driver())}
+    return {_FOR_MODULES: json.dumps(_outlines())}
 
 
-def _services_by_driver() -> dict[str, list[str]]:
+def _outlines() -> dict[str, dict[str, list[str]]]:
     if own_drivers():
-        return {name: driver.facts.get("services", []) for name, driver in own_drivers().items()}
+        return {
+            name: {
+                "services": it.facts.get("services", []),
+                "entry_points": list(filter(it.has, ENTRY_POINTS)),
+            }
+            for name, it in own_drivers().items()
+        }
     if _FOR_MODULES not in os.environ:
         raise UpstepError("Upstep's own drivers are missing.", fix="Install the collection again.")
     return dict(json.loads(os.environ[_FOR_MODULES]))

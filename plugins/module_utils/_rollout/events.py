@@ -37,7 +37,7 @@ class Event:
     hidden: bool = False
     once: bool = False
     delegate: str = ""
-    register: str = ""
+    registers: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     """The names that it has set or loaded."""
     notified: tuple[str, ...] = ()

@@ -33,6 +33,11 @@ class _StepEntry(TypedDict):
     ended: float
 
 
+class _Skip(TypedDict):
+    name: str
+    reason: str
+
+
 class _LaterFields(TypedDict, total=False):
     """The earliest reports lack these."""
 
@@ -41,6 +46,7 @@ class _LaterFields(TypedDict, total=False):
     output: str
     left_down: dict[str, list[str]]
     left_changed: list[str]
+    skipped: list[_Skip]
 
 
 class _HostEntry(_LaterFields):
@@ -70,11 +76,12 @@ class _Progress(_Time):
     seconds_left: int | None
 
 
-class _Running(TypedDict, total=False):
+class _Optional(TypedDict, total=False):
     progress: _Progress | None
+    left_out: list[str]
 
 
-class Report(_Running):
+class Report(_Optional):
     """What the page reads of a report."""
 
     workflow: str
@@ -203,6 +210,15 @@ def _troubles(hosts: Sequence[Host]) -> list[list[Host]]:
     return list(groups.values())
 
 
+def _skips(hosts: Sequence[Host]) -> dict[tuple[str, str], dict[str, None]]:
+    """The hosts, by what never ran and why."""
+    found: dict[tuple[str, str], dict[str, None]] = {}
+    for host in hosts:
+        for skip in host.get("skipped", ()):
+            found.setdefault((skip["name"], skip["reason"]), {})[host["name"]] = None
+    return found
+
+
 def _lanes(hosts: Sequence[Host]) -> list[tuple[Host, list[Host]]]:
     """A role's rows. In a large role, each batch folds into one row that spans its hosts."""
     if len(hosts) <= _UNFOLDED_HOSTS:
@@ -260,6 +276,7 @@ def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
         busiest=max((_busy(row) for rows in lanes.values() for row, _ in rows), default=0) or 1,
         stages=_stages(hosts),
         troubles=_troubles(everyone),
+        skips=_skips(everyone),
         longest=max(hosts, key=lambda host: host["downtime_seconds"], default=None),
         axis=Axis([(step["started"], step["ended"]) for host in hosts for step in host["steps"]]),
         tone=tone,

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.director import Director
 from ...module_utils._rollout.player import Player
 from ...module_utils._rollout.summary import brief
 from ...module_utils._views.report_files import save_report
 from . import controller, plays
 
+_NOT_HANDED_OVER = "it did not hand the play over. No host was changed"
 _last_report: dict[str, Any] = {}
 
 
@@ -22,7 +24,7 @@ def hosts_of(play: str) -> list[str]:
         return ["!all"]
     if play == "summary":
         if not _last_report:
-            raise plays.unsupported("it did not hand the play over. No host was changed")
+            raise plays.unsupported(_NOT_HANDED_OVER)
         # The run's failure is counted against this host.
         hosts = [host for host in _last_report["hosts"] if host["state"] != "excluded"]
         return [min(hosts, key=lambda host: host["state"] not in ("failed", "unreachable"))["name"]]
@@ -30,7 +32,17 @@ def hosts_of(play: str) -> list[str]:
         raise controller.why_no_run()
     _last_report.clear()
     plays.take_over_next_play(direct)
-    return ["!all"]
+    # Should Ansible run the play itself, this host fails it. With no host it would end there, as a success.
+    return [next(iter(controller.current_run().settings.hosts))]
+
+
+def task_file_for(host: str) -> str:
+    run = controller.current_run()
+    if not run.task_file:
+        raise plays.unsupported(_NOT_HANDED_OVER)
+    if host and host not in run.admitted:
+        raise UpstepError(f"The schedule has not admitted {host}, and it stays as it is.")
+    return run.task_file
 
 
 def direct(player: Player) -> None:

@@ -42,7 +42,10 @@ def event_of(callback: str, result: Any, *, ignore_errors: bool = False) -> tupl
         hidden=task.no_log not in (None, False),
         once=task.run_once is True,
         delegate="" if (delegate := _delegate(task, lost)) == host.name else delegate,
-        register=_text(task.register) if isinstance(task.register, str) else "",
+        # The newest cores make it a map, which may have several names.
+        registers=tuple(
+            map(_text, [task.register] if isinstance(task.register, str) else task.register or ())
+        ),
         facts=tuple(
             {_text(name): None for item in items if sets_facts for name in item.get("ansible_facts") or ()}
         ),

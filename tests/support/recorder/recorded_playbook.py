@@ -21,6 +21,7 @@ FAILING = os.environ.get("TRACE_FAILING")
 VARIABLES = {"set_fact", "include_vars"}
 JOURNAL = {"run_control", "host_journal"}
 BOOKKEEPING = {*VARIABLES, *JOURNAL, "add_host", "set_stats", "fail", "assert", "debug"}
+MARK = "UPSTEP_RUN"
 REACHING_OUT = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "socket.getaddrinfo"}
 
 real_action = TaskExecutor._get_action_handler_with_module_context
@@ -34,8 +35,8 @@ def module_of(task):
 def is_upsteps(task):
     path = Path(task.get_path().rpartition(":")[0]).resolve()
     in_project = any(path.is_relative_to(PROJECT / name) for name in ("roles", "playbooks"))
-    # The journal's tasks are in a file that the run writes.
-    return in_project or task.action == "upstep.openstack.host_journal"
+    # A run writes such a file from the entries of turn.yml.
+    return in_project or path.match("turn-*.yml")
 
 
 class Recorder(ActionBase):
@@ -55,7 +56,9 @@ class Recorder(ActionBase):
             "release": task_vars.get("release"),
             "delegate_to": task.delegate_to,
             "become": bool(task.become),
-            "environment": {key: value for part in task.environment or () for key, value in part.items()},
+            "environment": {
+                key: value for part in task.environment or () for key, value in part.items() if key != MARK
+            },
         }
         if module == "stand_in_role":
             event["arguments"] = {**task.args, **self._given_to_role()}

@@ -35,3 +35,9 @@ def test_a_refused_run_with_no_hosts_has_a_page():
 def test_a_step_that_took_no_time_is_drawn():
     steps = [{"id": "upgrade_tasks step 1", "started": START, "ended": START}]
     assert 'title="upgrade_tasks step 1: 0 s"' in report_page(report([host("a", state="done", steps=steps)]))
+
+
+def test_what_was_left_out_and_what_never_ran_are_named():
+    skipped = [{"stage": "upgrade_tasks step 1", "name": "<ceph>", "reason": "by hand"}]
+    page = report_page(report([host(name, state="done", skipped=skipped) for name in "ab"], left_out=["c"]))
+    assert "not looked at: c</p>" in page and "&lt;ceph&gt;</strong> (by hand), on a, b</p>" in page

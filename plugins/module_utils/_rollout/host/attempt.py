@@ -58,7 +58,7 @@ def attempt_of(
     done = [(event, entry) for event, entry in before if entry and event.outcome not in (FAILED, LOST)]
     included = [event for event, entry in before if entry is None]
     changing = [index for index, event in enumerate(included) if event.outcome == CHANGED]
-    answering = [event for event in included[: max(changing, default=-1) + 1] if event.register]
+    answering = [event for event in included[: max(changing, default=-1) + 1] if event.registers]
     pins = [event for event in answering if event.outcome == CHANGED and _can_be_pinned(event)]
     old = earlier or Attempt(stage)
     ended = {entry["id"]: event.outcome for event, entry in done if entry}
@@ -71,7 +71,7 @@ def attempt_of(
         included_changed=old.included_changed or bool(changing),
         values=old.values
         | value_of(name for _, entry in done if entry for name in entry["sets"] if name not in kept),
-        pinned=value_of(event.register for event in pins) | old.pinned,
+        pinned=value_of(name for event in pins for name in event.registers) | old.pinned,
         notified=_owed(old.notified, [event for event, _ in before]),
         unkept=[event.name for event in answering if event not in pins and event.outcome != SKIPPED],
     )
@@ -88,10 +88,11 @@ def _can_be_pinned(event: Event) -> bool:
     """A command is always changed, and a name that its role uses twice must take the second result too."""
     if event.action in ("command", "shell", "raw", "script"):
         return False
+    name = re.escape(event.registers[0])
     own = Path(event.file)
     role = next((folder for folder in own.parents if folder.name == "tasks"), None)
     texts = [path.read_text(errors="replace") for path in (role.rglob("*.y*ml") if role else [own])]
-    return sum(len(re.findall(rf"register\W+{re.escape(event.register)}\b", text)) for text in texts) == 1
+    return sum(len(re.findall(rf"register\W+{name}\b", text)) for text in texts) == 1
 
 
 def amendment_for(attempt: Attempt, tasks: Sequence[TaskEntry], read_later: Collection[str]) -> Amendment:

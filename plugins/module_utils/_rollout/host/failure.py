@@ -34,7 +34,7 @@ def describe_failure(
     entry = _entry_of(task, entries)
     secret = task.get("no_log") or result.get("_ansible_no_log") or (entry and entry["secret"])
     blame = {"task": str(task.get("name") or task.get("action") or ""), "origin": entry and entry["origin"]}
-    if task.get("register") == "__upstep_job_status" and (jobs := unawaited(events[:-1])):
+    if "__upstep_job_status" in (task.get("register") or ()) and (jobs := unawaited(events[:-1])):
         blame, secret = _blame(jobs[0][0], entries), jobs[0][0].hidden
     return {**blame, **({"message": "The task hides its output."} if secret else _details(result))}
 

@@ -72,7 +72,7 @@ def keep_values(run: Run, host: Host, stage: Stage, variables: Variables) -> Non
                 journal.variables[name] = plain(values[name])
             elif name in facts:
                 journal.facts[name] = plain(facts[name])
-        for name, result in _values_of(variables, [event.register]).items():
+        for name, result in _values_of(variables, event.registers).items():
             journal.variables.pop(name, None)
             journal.variables |= {name: result} if len(json.dumps(result)) <= _LARGEST_RESULT else {}
     for name, texts in role["steps"][stage.id]["notes"].items() if stage.id in role["steps"] else ():

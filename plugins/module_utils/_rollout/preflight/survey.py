@@ -9,7 +9,7 @@ from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.yaml_text import dump, inert
-from ..._model.stages import READY, ROLLING
+from ..._model.stages import FINISH, READY, ROLLING
 from ..._model.workflows import CONVERGE
 from ..controller import Controller
 from ..drivers import drivers_for
@@ -21,6 +21,7 @@ from ..host.prefetch import plan_prefetch
 from ..host.remote import Execute, Remote
 from ..host.skips import plan_skips
 from ..host.stages import pending_stages, stages_of
+from ..host.turn import entry_of
 from ..options import HOOKS, Options, read_options
 from ..state import Run
 from ..variables import Variables
@@ -60,6 +61,8 @@ def survey(
         if host.state != "already-done":
             host.stages = list(stages_of(run, host, variables))
             host.pending = pending_stages(run, host)
+            for stage in (stage for stage in host.pending if stage.place != FINISH):
+                entry_of(settings.folder, role, stage.place)  # Refuses a turn.yml that lacks it.
             recall_attempt(run, host)
             host.problems += map(str, refusals.for_host(run, host, variables, given))
             plan_prefetch(run, host, variables.with_values(given))
