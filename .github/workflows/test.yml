@@ -25,6 +25,9 @@ jobs:
             python: "3.10"
     steps:
       - uses: actions/checkout@v4
+        with:
+          # Some tests run earlier releases.
+          fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
           python-version: |
@@ -32,5 +35,5 @@ jobs:
             3.13
       # For the hosts' Python 2.7.
       - uses: mamba-org/setup-micromamba@v2
-      # As root, to reach the containers by their addresses.
-      - run: sudo env "PATH=$PATH" make ${{ matrix.target }} PYTHON=python${{ matrix.python }}
+      # As root, to reach the containers by their addresses. Each reason for a skip becomes a warning on the job.
+      - run: sudo env "PATH=$PATH" GITHUB_ACTIONS=true make ${{ matrix.target }} PYTHON=python${{ matrix.python }}

@@ -91,10 +91,12 @@ def test_on_upright_paper_nothing_is_cut_off_or_folded_and_a_filter_is_confessed
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """The page as the second host's first step saw it, and as the run left it."""
+    """The page as the second host's last step saw it, and as the run left it."""
     fleet = Fleet(tmp_path_factory.mktemp("run"))
     fleet.inventory(nodes=["compute-0", "compute-1", "compute-2"])
-    script = "echo Reading mysql://nova:s3cretpw@db/nova; echo No space left >&2; exit 28"
+    # In the task's own text it would hide all the output.
+    fleet.environment["DATABASE"] = "mysql://nova:s3cretpw@db/nova"
+    script = "echo Reading $DATABASE; echo No space left >&2; exit 28"
     second = ["step|int == 3", "inventory_hostname == 'compute-1'"]
     look = {"when": second, "command": f"cp {fleet.folder}/upstep-report.html {fleet.folder}/live.html"}
     fleet.template(
@@ -121,5 +123,5 @@ def test_on_a_phone_a_failure_is_whole_and_a_tap_copies_the_way_on(visit, run):
 def test_during_the_run_the_page_shows_its_progress(visit, run):
     page = visit(run[0], **PHONE)
     expect(page.locator("#progress")).to_contain_text("1 done, 1 under way, 1 waiting")
-    expect(page.locator("#progress")).to_contain_text("In upgrade_tasks step 1: compute-1")
+    expect(page.locator("#progress")).to_contain_text("In upgrade_tasks step 3: compute-1")
     assert page.locator("#troubles").count() == 0 and page.locator("meta[http-equiv=refresh]").count() == 1

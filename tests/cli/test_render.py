@@ -33,6 +33,7 @@ def test_stale_output_goes_and_other_files_stay(site, tmp_path):
         "upgrade.yml",
         "upgrade/steps.yml",
         "upgrade/Services/upgrade-step1.yml",
+        "upgrade/Services/turn.yml",
         "upgrade/Services/notes.yml",
     }
 

@@ -3,6 +3,8 @@ from support.containers import containers
 from support.cores import CORES
 from support.faults import Site
 
+pytest.register_assert_rewrite("support.fault_checks")
+
 # With the fault, it lasts until the health gate has seen it up and sleeps, however slow the machine is.
 WIDGETD = (
     "/bin/sh -c 'test -e /srv/faults/die || exec sleep infinity; "
