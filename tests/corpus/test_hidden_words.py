@@ -20,7 +20,7 @@ def written(folder):
 
 def everything_shown(options, dest, monkeypatch, capsys):
     """The commands share one reading of the site, which is what takes the time."""
-    real, read = planning.compile_plan, []
+    real, read = planning.compile_request, []
 
     def once(*args, **keywords):
         read[:] = read or [real(*args, **keywords)]
@@ -30,7 +30,7 @@ def everything_shown(options, dest, monkeypatch, capsys):
     commands += [("lint",), ("render", "--vault", "--dest", str(dest))]
     texts = {}
     with monkeypatch.context() as patch:
-        patch.setattr(planning, "compile_plan", once)
+        patch.setattr(planning, "compile_request", once)
         for command in commands:
             status = main([*command, *options])
             texts[" ".join(command[:3])] = output = "".join(capsys.readouterr())
