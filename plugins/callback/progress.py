@@ -39,7 +39,8 @@ class CallbackModule(Default):
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
         self._play = play
-        if play.hosts != ["!all"] and play.hosts != "!all":
+        # The last play comes after the summary's text.
+        if play.hosts not in (["!all"], "!all") and play.get_name() != "Summary":
             self._display.display(f"== {play.get_name()}", color=constants.COLOR_HIGHLIGHT)
 
     def v2_runner_on_ok(self, result: Any) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...module_utils._model.drivers import OWN_ROLES
+from ...module_utils._rollout.host.amended_file import KEEPING
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Outcome:
         ours = (
             task.action.endswith((".host_journal", ".run_control"))
             or f"/{OWN_ROLES.name}/_run/" in task.get_path()
+            or task.name == KEEPING
         )
         return cls(
             host.get_name(), str(task.name or task.action), task.action.rpartition(".")[2], values, ours
