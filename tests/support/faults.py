@@ -106,6 +106,8 @@ class Running:
     def __init__(self, folder, argv, core, environment=(), *, cwd=None, through_tee=False):
         folder.mkdir(exist_ok=True)
         self.log, self.report = folder / "output", folder / "upstep-report.json"
+        if self.log.exists():  # Kept for whoever looks into a failure.
+            self.log.rename(folder / f"output.{time.monotonic_ns()}")
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
                 [program(core, argv[0]), *argv[1:]],

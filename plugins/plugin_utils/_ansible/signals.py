@@ -50,11 +50,11 @@ class Signals:
         self.stop = _TERMINAL_LOST
 
     def _in_worker(self) -> None:
-        """A terminal signals the whole process group. What a worker ignores, its ssh ignores too."""
+        """A terminal signals the whole process group. ssh catches what it was told to ignore, so these are blocked."""
         if self._main == os.getppid():
-            signal.signal(signal.SIGHUP, signal.SIG_IGN)
             for number in (it for it in _INTERRUPTS if signal.getsignal(it) != signal.SIG_IGN):
-                signal.signal(number, signal.SIG_DFL if self.end_play else signal.SIG_IGN)
+                signal.signal(number, signal.SIG_DFL)
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP, *(() if self.end_play else _INTERRUPTS)])
 
 
 class _Outlasting:

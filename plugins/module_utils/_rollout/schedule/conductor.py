@@ -124,7 +124,8 @@ class Conductor:
         # With nothing pending it is still running if its last record did not reach it.
         unfinished = host.pending[0].round == group.round if host.pending else host.state == "running"
         if self._player.has_lost(name) and (unfinished or host.state == "failed"):
-            state.halt = state.halt or self._lose(host, unfinished=unfinished)
+            reason = self._lose(host, unfinished=unfinished)
+            state.halt = state.halt or reason
         elif unfinished and interrupted:
             state.halt = state.halt or self._player.interruption
             host.state, host.pending = "interrupted", []
