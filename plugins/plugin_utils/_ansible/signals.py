@@ -50,7 +50,7 @@ class Signals:
         self.stop = _TERMINAL_LOST
 
     def _in_worker(self) -> None:
-        """A terminal signals the whole process group. ssh catches what it was told to ignore, so these are blocked."""
+        """A terminal signals the whole group. ssh catches what it was told to ignore, so block these."""
         if self._main == os.getppid():
             for number in (it for it in _INTERRUPTS if signal.getsignal(it) != signal.SIG_IGN):
                 signal.signal(number, signal.SIG_DFL)
