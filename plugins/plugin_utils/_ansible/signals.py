@@ -50,11 +50,15 @@ class Signals:
         self.stop = _TERMINAL_LOST
 
     def _in_worker(self) -> None:
-        """A terminal signals the whole group. ssh catches what it was told to ignore, so block these."""
+        """A terminal signals the whole process group, and so a worker's commands too."""
         if self._main == os.getppid():
-            for number in (it for it in _INTERRUPTS if signal.getsignal(it) != signal.SIG_IGN):
-                signal.signal(number, signal.SIG_DFL)
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP, *(() if self.end_play else _INTERRUPTS)])
+            unheard = [signal.SIGHUP, *(() if self.end_play else _INTERRUPTS)]
+            for number in (
+                it for it in (signal.SIGHUP, *_INTERRUPTS) if signal.getsignal(it) != signal.SIG_IGN
+            ):
+                signal.signal(number, signal.SIG_IGN if number in unheard else signal.SIG_DFL)
+            # Both, since ssh catches a signal that is ignored, and a shell lets through one that is blocked.
+            signal.pthread_sigmask(signal.SIG_BLOCK, unheard)
 
 
 class _Outlasting:
