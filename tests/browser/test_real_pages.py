@@ -41,7 +41,8 @@ def test_the_plan_names_the_site_and_shows_its_schedule_and_what_the_grid_cannot
     controller, compute = page.locator(".schedule", has_text="Minor update").locator("tr.item").all()
     expect(controller.locator("li")).to_have_text(["ctl-0 (canary)", "ctl-1", "ctl-2"])
     expect(controller).to_contain_text("Galera: every member must be Synced")
-    expect(compute).to_contain_text("window of 2")
+    expect(compute.locator("li")).to_have_text(["cmp-0 (canary)", "cmp-1, cmp-2", "cmp-3"])
+    expect(compute).to_contain_text(re.compile("not in a window.*tripleo-redhat-enforce"))
     grid = page.locator(".grid").first
     assert all(text.strip() for text in grid.locator("td.outcome").all_text_contents())
     packages = grid.locator("tr[data-service=tripleo_packages]")
