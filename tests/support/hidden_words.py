@@ -47,6 +47,8 @@ def _declarations(release):
     for path in sorted((releases.CORPUS / release / "tree").rglob("*.yaml")):
         for name, body in _DECLARATION.findall(path.read_text()):
             found[name] = found.get(name, "") + body
+    # The public certificate: only the undercloud's template hides it, and an overcloud never reads that one.
+    del found["SSLCertificate"]
     return {name: body for name, body in found.items() if re.search(r"^    hidden: [tT]rue", body, re.M)}
 
 
