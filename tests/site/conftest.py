@@ -53,9 +53,9 @@ class Site:
     def on_each_host(self, script):
         return {host: self.lab.shell(host, script) for host in self.lab.hosts}
 
-    def prepare(self, month):
+    def prepare(self, month, fault=""):
         """Publish a month's packages and images, and download its configuration."""
-        self.on_each_host(f"/opt/lab/publish {month}")
+        self.on_each_host(f"/opt/lab/publish {month} {fault}")
         scripts = self.work / "scripts"
         (scripts / "common").mkdir(parents=True, exist_ok=True)
         shutil.copy(TRIPLEO / "templates/common/container-puppet.sh", scripts / "common")

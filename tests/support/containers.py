@@ -12,6 +12,12 @@ from pathlib import Path
 LAB = Path(__file__).parents[2] / "lab"
 ENVIRONMENT = {"CONTAINERS_CONF": str(LAB / "containers.conf"), "ANSIBLE_PIPELINING": "true"}
 
+SITE_HOST = {
+    "lab_connection": "ssh",
+    "lab_image": "localhost/upstep-site",
+    "lab_podman_args": ["--privileged", "--cgroupns=private", "--volume=/var/lib/containers"],
+}
+
 
 def run(*argv, check=True, env=None):
     """Run a command on this machine; standard error is merged into `stdout`."""
@@ -35,6 +41,16 @@ class Lab:
     def shell(self, host, script):
         """The output of a script that must succeed in a container."""
         return run("podman", "exec", host, "sh", "-ec", script).stdout.strip()
+
+    def executor(self, host):
+        """Stands in for Ansible's connection to that host."""
+
+        def execute(argv, stdin):
+            command = ["podman", "exec", "--interactive", host, *argv]
+            environment = {**os.environ, **ENVIRONMENT}
+            return vars(subprocess.run(command, input=stdin, capture_output=True, text=True, env=environment))
+
+        return execute
 
     def playbook(self, playbook, *options, variables=None, venv=sys.prefix, check=True):
         extra = json.dumps(variables or {})

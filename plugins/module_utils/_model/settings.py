@@ -201,6 +201,8 @@ HAPROXY_EXEC = Setting("haproxy_exec", COMMAND, "", "host", private=True,
     help="What to put before the commands for HAProxy")
 CEPH_EXEC = Setting("ceph_exec", COMMAND, "", "host", private=True,
     help="What to put before `ceph`, such as `cephadm shell --`")
+SWIFT_EXEC = Setting("swift_exec", COMMAND, "", "host", private=True,
+    help="What to put before the commands that read Swift's configuration and ask its servers")
 HAPROXY_DRAIN_TIMEOUT = Setting("haproxy_drain_timeout", NUMBER, 30, "host", by_role=True,
     help="Seconds to wait for sessions. Pooled connections never end, so the run then goes on with a note")
 HAPROXY_SINGLE_BACKENDS = Setting("haproxy_single_backends", REGEX, "redis|ovn_|ceph_dashboard", "host",

@@ -18,6 +18,7 @@ STAGE_NOTES = {
 }
 _GUARDS = {
     "ceph": "Ceph: the monitors must be in quorum and the placement groups clean",
+    "swift": "Swift: every storage server must answer",
     "galera": "Galera: every member must be Synced",
     "haproxy": "HAProxy: another server of each backend must be up",
     "nova": "nova: a compute is disabled first, and its services must report up afterwards",

@@ -14,6 +14,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters
     read,
 )
 from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.rabbitmq import RabbitMQ
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.swift import Swift
 from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.tool import (
     Absent,
     NotRunning,
@@ -257,3 +258,34 @@ def test_where_the_tool_runs(tmp_path, engine, running, marked, installed, expec
         with pytest.raises(NotYet) as raised:
             tool.text("echo", "host")
         assert raised.type is expected
+
+
+SWIFT = {
+    "for folder": "[account]\nbind_ip = fd00::1\nbind_port = 6002\n[object]\nbind_ip = 0.0.0.0\nbind_port = 6000",
+    "[fd00::1]:6002/healthcheck": "OK",
+    "127.0.0.1:6000/healthcheck": "OK",
+    "6000/recon/unmounted": [{"device": "d1", "mounted": False}],
+}
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ({}, "yes"),
+        ({"[fd00::1]:6002/healthcheck": (7, "")}, "its account server is not running on a"),
+        (
+            {"127.0.0.1:6000/healthcheck": "DISABLED BY FILE"},
+            "its object server on a says 'DISABLED BY FILE', and not OK",
+        ),
+        ({"6000/recon/unmounted": [{"device": "d1"}, {"device": "sdb"}]}, "sdb is no longer mounted on a"),
+        ({"for folder": ""}, "no storage server is configured on a"),
+    ],
+)
+def test_swift_is_whole_when_its_servers_answer_and_have_lost_no_drive(answers, expected):
+    memory = {}
+    assert verdict(driver(Swift, SWIFT, memory=memory).ready) == "yes"
+    assert verdict(driver(Swift, {**SWIFT, **answers}, memory=memory).whole) == expected
+
+
+def test_swift_keeps_a_majority_of_its_hosts():
+    assert verdict(driver(Swift, SWIFT, earlier=[B]).ready) == "only 1 of its 3 members would be left"

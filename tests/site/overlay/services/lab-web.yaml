@@ -40,7 +40,8 @@ outputs:
         step_3:
           lab_web:
             image: {get_param: ContainerLabWebImage}
-            command: [/bin/busybox, httpd, -f, -p, "127.0.0.1:8080", -h, /www]
+            command: [/bin/serve]
+            healthcheck: {test: /bin/healthcheck}
             net: host
             restart: always
             stop_grace_period: 1

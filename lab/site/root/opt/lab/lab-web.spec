@@ -9,11 +9,15 @@ AutoReqProv: no
 Provides: podman
 
 %description
-A file that names the package's month.
+A file that names the package's month, and an agent that runs on the host.
 
 %install
 mkdir -p %{buildroot}/usr/share/lab-web
 echo %{version} >%{buildroot}/usr/share/lab-web/month
+echo '%{?dies:sleep 3; echo "The agent has lost a library."; exit 1; }exec sleep infinity' >%{buildroot}/usr/share/lab-web/agent
+
+%post
+[ ! -d /run/systemd/system ] || systemctl restart lab-agent
 
 %files
 /usr/share/lab-web

@@ -1,0 +1,126 @@
+"""Take a host's snapshots, each in one round trip through look.sh."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..._base.errors import UpstepError
+from ..._base.passwords import without_passwords
+from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot
+from ..host.remote import Execute
+from .history import History, read_history, start_of_line
+from .reading import read_snapshot
+
+_SCRIPT = Path(__file__).with_name("look.sh").read_text(encoding="utf-8")
+_START, _HEADER = "upstep-output", "upstep-snapshot"
+_LINE_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Snapshot | None
+    """None if the host has none from this run."""
+    samples: list[Snapshot]
+    """The last is the snapshot."""
+    differences: list[list[str]]
+    """Each is + or -, package or file, the name, and a package's version."""
+    unlisted: list[str]
+    """The package managers that gave no list, on either side."""
+    stored: bool
+
+
+@dataclass(frozen=True)
+class Camera:
+    execute: Execute
+    folder: str
+    name: str = "snapshot"
+    """The files are NAME.first and NAME.last."""
+
+    def glance(self, workflow: str, run_id: str, *, services: bool) -> tuple[Snapshot, History]:
+        """Its kernels, perhaps its services, and its history with the changes of that run. Writes nothing."""
+        parts = self._run("glance" if services else "past", start_of_line(workflow, run_id))
+        history = read_history(parts["history"], parts.get("entry", ()), path=f"{self.folder}/history.jsonl")
+        return read_snapshot(parts[""]), history
+
+    def take_first(self, mark: str, announcement: str = "") -> Snapshot:
+        """``mark`` ties it to a journal. The announcement goes to syslog."""
+        lines = self._run("first", self.name, _header(mark), announcement)[""]
+        if "full" in lines:
+            raise UpstepError(
+                f"Cannot store the first snapshot: {self.folder} is full, or cannot be written to.",
+                fix="Make room, and run again. No stage has begun here.",
+            )
+        return read_snapshot(lines)
+
+    def take_last(self, mark: str, *, watch: float | None = None, units: Iterable[str] = ()) -> Comparison:
+        """With ``watch``, it runs the containers' health checks, and has two samples that many seconds apart."""
+        seconds = "" if watch is None else f"{watch:g}"
+        parts = self._run("last", self.name, _header(mark), seconds, *units)
+        path = f"{self.folder}/{self.name}.first"
+        header = (parts.get("first") or parts[""] or [""])[0].removeprefix("damaged\t").split("\t")
+        version = header[1] if header[0] == _HEADER and header[1:] else ""
+        if version.isdigit() and int(version) > SNAPSHOT_VERSION:
+            raise UpstepError(
+                f"{path} has version {version}, which is newer than this Upstep.", fix="Upgrade Upstep."
+            )
+        if "damaged" in parts[""]:
+            raise UpstepError(
+                f"{path} is damaged, so what ran here before is unknown. The journal is whole.",
+                fix="Restore the file. Or check the host's services yourself, delete the file, and run again.",
+            )
+        is_ours = header[2:] == [mark]
+        rows = [line.split("\t") for line in parts["differences"]]
+        return Comparison(
+            first=read_snapshot(parts["first"]) if is_ours else None,
+            samples=[read_snapshot(parts[part]) for part in ("early", "now") if part in parts],
+            differences=[row for row in rows if row[0] in ("+", "-")],
+            unlisted=sorted({row[1] for row in rows if row[0] == "unlisted"}),
+            stored=["full"] not in rows,
+        )
+
+    def logs(self, sources: Iterable[str]) -> dict[str, list[str]]:
+        """The last lines of each systemd:UNIT or ENGINE:CONTAINER."""
+        found = self._run("logs", *sources)
+        texts = {name: without_passwords("\n".join(lines)) for name, lines in found.items() if name}
+        return {
+            name: [line.strip()[:_LINE_LENGTH] for line in text.splitlines() if line.strip()]
+            for name, text in texts.items()
+        }
+
+    def announce(self, text: str) -> None:
+        self._run("announce", text)
+
+    def remember(self, line: str, announcement: str) -> bool:
+        """Add to the host's history. False if there was no room."""
+        return not self._run("remember", announcement, content=line)[""]
+
+    def _run(self, operation: str, *arguments: str, content: str = "") -> dict[str, list[str]]:
+        """The answer's lines, by section."""
+        script = f"{{\necho {_START}\ncontent={shlex.quote(content)}\n{_SCRIPT}}}\n"
+        result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
+        try:
+            text = base64.b64decode(str(result.get("stdout")).partition(_START)[2]).decode(errors="replace")
+        except binascii.Error:
+            text = ""
+        if not text.endswith("end\n"):
+            cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
+            raise UpstepError(
+                f"Cannot look at the host: {str(cause).strip()}", fix="Mend that, and run again."
+            )
+        parts: dict[str, list[str]] = {"": []}
+        lines = parts[""]
+        for line in text.split("\n")[:-2]:
+            if line.startswith("[") and line.endswith("]"):
+                lines = parts[line[1:-1]] = []
+            else:
+                lines.append(line)
+        return parts
+
+
+def _header(mark: str) -> str:
+    return f"{_HEADER}\t{SNAPSHOT_VERSION}\t{mark}"
