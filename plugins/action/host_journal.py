@@ -73,6 +73,10 @@ class ActionModule(OperationAction):
             point.record(plain(stage))
             return {"next": point.host.step}
 
+    def operation_gate(self) -> None:
+        with self._checkpoint(patient=True) as point:
+            point.witness.gate()
+
     def operation_failed(self) -> dict[str, Any]:
         with self._checkpoint(patient=True) as point:
             return point.failed()

@@ -14,11 +14,13 @@ from ..module_utils._model import settings as table
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.analysis.digest import plan_digest
 from ..module_utils._rollout import report, status, summary
+from ..module_utils._rollout.look.fleet import table_lines
 from ..module_utils._rollout.preflight import agreement
 from ..module_utils._rollout.preflight.approval import approval_of
 from ..module_utils._rollout.preflight.exclusion import excluded_hosts
 from ..module_utils._rollout.preflight.matching import matching
 from ..module_utils._rollout.preflight.start import open_run
+from ..module_utils._rollout.record import record_folder
 from ..module_utils._rollout.variables import plain
 from ..module_utils._views.report_files import save_report
 from ..plugin_utils._ansible.action import OperationAction
@@ -71,7 +73,9 @@ class ActionModule(OperationAction):
             forget_run()
             if not (variables.values["ansible_check_mode"] or validating):
                 refusal = report.blank_report(folder.name, "refused", mask(str(error)))
-                save_report(refusal, report.path_for_refusal(report.report_path(variables)))
+                path = report.report_path(variables)
+                refusal["record"] = record_folder(path, folder.name)
+                save_report(refusal, report.path_for_refusal(path))
             raise
         report.Reporter(run, save_report).write("refused", "Pre-flight did not finish. No host was changed.")
 
@@ -115,7 +119,8 @@ class ActionModule(OperationAction):
         found |= {name: status.statuses_of_excluded(name) for name in scope["excluded"] if name in found}
         last = report.last_report(scope["report"])
         settled = status.settled_report(scope["workflow"], found, last)
+        settled["fleet"] = status.fleet_of(found, values["groups"])
         if not (values["ansible_check_mode"] or report.is_live(last)):
             save_report(settled, scope["report"])
-        Display().display("\n".join(summary.summary_lines(settled)))
+        Display().display("\n".join([*table_lines(settled["fleet"]), "", *summary.summary_lines(settled)]))
         return {"summary": summary.brief(settled)}

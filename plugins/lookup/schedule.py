@@ -79,6 +79,10 @@ def _of_host(question: str, run: Run, name: str) -> Any:
     host = run.host(name)
     if question == "jobs":
         return {"jobs": jobs_to_await(run, host)}
-    watched = units.watched(host.journal) if run.workflow.post_list else []
     stopped, lockstep = units.to_restart(host.journal), host.options.strategy == LOCKSTEP
-    return {**host.options.health, "units": watched, "stopped": stopped, "lockstep": lockstep}
+    return {
+        **host.options.health,
+        "own": host.options.has_own_checks,
+        "stopped": stopped,
+        "lockstep": lockstep,
+    }

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import yaml
 
+BARE_HOST = Path(__file__).with_name("bare_host")
+"""Programs that print nothing, so that a stand-in's snapshot has none of this machine's services or files."""
 # A trace task fails where the variable fail_at lists "HOST:NAME".
 _FAILS = "inventory_hostname ~ ':{name}' in fail_at | default([])"
 
@@ -144,7 +146,7 @@ class Fleet:
     def whole_environment(self):
         return {
             **os.environ,
-            "PATH": f"{self.venv}/bin{os.pathsep}{os.environ['PATH']}",
+            "PATH": os.pathsep.join([f"{self.venv}/bin", str(BARE_HOST), os.environ["PATH"]]),
             "ANSIBLE_PIPELINING": "true",
             "ANSIBLE_NOCOLOR": "true",
             **self.environment,

@@ -4,6 +4,7 @@ It knows blocks, imports, tags and the tasks of `fleet.traced`. What depends on 
 """
 
 import json
+import os
 import re
 import subprocess
 from contextlib import suppress
@@ -25,7 +26,7 @@ from ansible_collections.upstep.openstack.plugins.plugin_utils import _planning 
 from ansible_collections.upstep.openstack.plugins.plugin_utils._ansible import controller, handover
 from jinja2.nativetypes import NativeEnvironment
 
-from .fleet import Fleet, Result
+from .fleet import BARE_HOST, Fleet, Result
 
 _JINJA = NativeEnvironment(undefined=jinja2.StrictUndefined)
 _JINJA.filters["bool"] = lambda value: str(value).lower() == "true"
@@ -73,6 +74,7 @@ class InProcess(Fleet):
     def __init__(self, folder, monkeypatch):
         super().__init__(folder)
         self.on_trace, self._monkeypatch = lambda event: None, monkeypatch
+        monkeypatch.setenv("PATH", str(BARE_HOST), prepend=os.pathsep)
 
     def run(self, *options, playbook="upstep.openstack.upgrade", succeeds=True, **variables):
         given = dict(zip(options[::2], options[1::2], strict=True))
@@ -117,6 +119,9 @@ class _Playbook:
                 for key, value in group["hosts"].get(host, {}).items()
             }
             self.hostvars[host] = {**inventory["vars"], **own, **shared, **extra, "inventory_hostname": host}
+            self.hostvars[host]["lookup"] = lambda _, *terms, host=host: schedule._answer(
+                terms, self.hostvars[host]
+            )
 
     def _matching(self, pattern):
         hosts = {}
@@ -242,7 +247,13 @@ class _Playbook:
                 path = self.role_folder(role["name"]) / f"tasks/{role.get('tasks_from', 'main')}.yml"
                 yield from self._file(path, host, own, tags)
             elif "host_journal" in action:
-                self._call(host_journal, host, scope=scope, **action["host_journal"])
+                try:
+                    self._call(host_journal, host, scope=scope, **action["host_journal"])
+                except UpstepError as error:
+                    own_task = {"name": task["name"], "action": "upstep.openstack.host_journal"}
+                    raise _Failure(
+                        {"ansible_failed_task": own_task, "ansible_failed_result": {"msg": str(error)}}
+                    ) from None
                 self._tell(host, task, scope, events.OK, "host_journal")
                 yield ""
             elif "meta" not in action and self.selection.selects(labels):

@@ -31,6 +31,21 @@ _HOOKS = {
     stages.AFTER_HOST: ("Run the operator's tasks after the host", "upstep_after_host_tasks"),
 }
 _OF_HOST = "lookup('upstep.openstack.schedule', 'checks')"
+_GATE = {
+    "name": "Check that its services run steadily",
+    "upstep.openstack.host_journal": {"operation": "gate"},
+}
+_OWN_CHECKS = {
+    "name": "Run the operator's checks",
+    "ansible.builtin.include_role": {"name": "upstep.openstack.health", "rolespec_validate": False},
+    "when": f"{_OF_HOST}.own",
+    "vars": {
+        "health_units": [],
+        **{
+            f"health_{key}": f"{{{{ {_OF_HOST}.{key} }}}}" for key in ("ports", "urls", "commands", "timeout")
+        },
+    },
+}
 _OWN: dict[str, tuple[str, dict[str, Any]]] = {
     stages.REBOOT: (
         "Only with upstep_reboot. A cluster's hosts arrive here together, and go one at a time.",
@@ -51,15 +66,8 @@ _OWN: dict[str, tuple[str, dict[str, Any]]] = {
         },
     ),
     stages.HEALTH: (
-        "The units that were stopped or started, and the upstep_health_* checks.",
-        {
-            "name": "Hold the host to the health gate",
-            "ansible.builtin.include_role": {"name": "upstep.openstack.health", "rolespec_validate": False},
-            "vars": {
-                f"health_{key}": f"{{{{ {_OF_HOST}.{key} }}}}"
-                for key in ("units", "settle", "ports", "urls", "commands", "timeout")
-            },
-        },
+        "Each unit and container that ran before and is still meant to run; then the upstep_health_* checks.",
+        {"name": "Hold the host to the health gate", "block": [_GATE, _OWN_CHECKS]},
     ),
 }
 

@@ -12,6 +12,8 @@ class RolloutFields(TypedDict, total=False):
     excluded: list[str]
     note: str
     drivers: list[str]
+    refusals: list[str]
+    """Why pre-flight would refuse the run, as far as that can be told without a host."""
 
 
 class Rollout(RolloutFields):

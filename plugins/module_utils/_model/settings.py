@@ -174,9 +174,11 @@ HEALTH_URLS = Setting("health_urls", LINES, [], "host", by_role=True, private=Tr
 HEALTH_COMMANDS = Setting("health_commands", LINES, [], "host", by_role=True, private=True,
     help="Commands that must succeed. As text, one on each line")
 HEALTH_SETTLE = Setting("health_settle", NUMBER, 5, "host", by_role=True,
-    help="Seconds that restarted units must stay active")
+    help="Seconds between two looks at a service. One that has started must last three times as long")
 HEALTH_TIMEOUT = Setting("health_timeout", NUMBER, 120, "host", by_role=True,
     help="Seconds for each health check")
+MAY_STOP = Setting("may_stop", LIST, [], "host", by_role=True,
+    help="Units and containers that the health gate lets stop. `*` stands for any text")
 REBOOT = Setting("reboot", FLAG, False, "host", by_role=True, help="Reboot the host after converge")
 REBOOT_TIMEOUT = Setting("reboot_timeout", POSITIVE, 1800, "host", help="Seconds to wait for it to come back")
 STATE_DIR = Setting("state_dir", TEXT, "/var/lib/upstep", "host",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Any, TypedDict, cast
 
 SNAPSHOT_VERSION = 1
+KINDS = ("packages", "images", "files", "units", "containers", "ports", "kernel")
 
 
 @dataclass(frozen=True)
@@ -106,3 +107,7 @@ class Changes(TypedDict):
     kernel: list[Change]
     unlisted_files: int
     """How many more files changed. The host's history has them all."""
+
+
+def changes_of(changes: Mapping[str, Any], kind: str) -> list[Change]:
+    return cast(list[Change], changes[kind])

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.errors import UpstepError
+from .._base.phrases import grouped, named
 from .._model.script import OVERCLOUD
 from .events import Event
 from .host.stages import OWN_TASKS
 from .player import Player, Turn
 from .preflight import peers
+from .record import Logbook
 from .report import Reporter, Save
 from .schedule.conductor import Conductor
 from .state import Run
 from .summary import summary_lines
-from .wording import grouped, named
 
 
 class _Refused(Exception):
@@ -27,6 +28,7 @@ class Director:
         self._run, self._player, self._save, self._settings = run, player, save, run.settings
         self._conductor: Conductor | None = None
         self._notes: list[str] = []
+        self._logbook = Logbook("" if run.settings.check_mode else run.settings.record)
 
     def direct(self) -> dict[str, Any]:
         """Gives the report."""
@@ -45,7 +47,7 @@ class Director:
         finally:
             self._release()
         report = self._reporter().write(outcome, message)
-        player.say("\n".join(summary_lines(report)))
+        self._say("\n".join(summary_lines(report)))
         return report
 
     def _go(self) -> tuple[str, str]:
@@ -100,6 +102,7 @@ class Director:
             self._player.play(turn)
 
     def _hear(self, host: str, event: Event) -> None:
+        self._logbook.note(host, event)
         if not host or host in self._settings.hosts:
             self._run.log.add(host, event, together=self._run.admitted)
         if self._conductor and event.is_record:
@@ -131,7 +134,7 @@ class Director:
         ]
         resumed = (host for host in hosts if host.pending and host.state != "untouched")
         lines += grouped((host.name, host.journal.resumption) for host in resumed)
-        self._player.say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
+        self._say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
 
     def _release(self) -> None:
         run, player, self._conductor = self._run, self._player, None
@@ -139,10 +142,14 @@ class Director:
         run.is_interrupted = bool(player.interruption)
         locked = [host.name for host in run.hosts() if host.locked]
         if (lost := list(filter(player.has_lost, locked))) and not run.is_interrupted:
-            player.say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
+            self._say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
         for host in lost:
             player.try_again(host)
         self._play("release", Turn("Release the locks", locked, to_its_end=True))
 
+    def _say(self, text: str) -> None:
+        self._logbook.write(text)
+        self._player.say(text)
+
     def _reporter(self) -> Reporter:
-        return Reporter(self._run, self._save, self._notes)
+        return Reporter(self._run, self._save, [*self._notes, *self._logbook.trouble])

@@ -44,6 +44,8 @@ class Event:
     jobs: tuple[Job, ...] = ()
     awaited: tuple[str, ...] = ()
     """The jobs whose end it saw."""
+    said: str = ""
+    """What Ansible prints of it by default: a failure's cause, or a message."""
 
     @property
     def is_record(self) -> bool:

@@ -33,6 +33,11 @@ class Options:
     hooks: dict[str, str] = field(default_factory=dict)
     """The operator's task files, converge among them."""
     health: dict[str, Any] = field(default_factory=dict)
+    may_stop: tuple[str, ...] = ()
+
+    @property
+    def has_own_checks(self) -> bool:
+        return any(self.health[key] for key in ("ports", "urls", "commands"))
 
 
 def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Options:
@@ -55,6 +60,7 @@ def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Option
             "settle": variables.read(settings.HEALTH_SETTLE, role=name),
             "timeout": variables.read(settings.HEALTH_TIMEOUT, role=name),
         },
+        may_stop=tuple(variables.read(settings.MAY_STOP, role=name)),
     )
 
 

@@ -9,16 +9,17 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .._base.phrases import grouped
 from .._model import settings as table
 from .._model.workflows import CONVERGE
 from .host.journal import Journal
 from .host.lock import is_alive
 from .host.model import Host
 from .host.skips import way_past
+from .look.changes import Shared, abridged
 from .preflight.exclusion import EXCLUDED
 from .state import Run
 from .variables import Variables
-from .wording import grouped
 
 REPORT_VERSION = 1
 Save = Callable[[dict[str, Any], str, bool], None]
@@ -76,7 +77,15 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "left_changed": journal.left_changed,
         "skipped": [{"stage": it.stage, "name": it.name, "reason": it.reason} for it in journal.skipped],
         "downtime_seconds": journal.downtime(),
+        "changes": None,
+        "needs_reboot": None,
+        "reboot_reasons": [],
     }
+
+
+def reboot_fields(reasons: Sequence[str] | None) -> dict[str, Any]:
+    """None is for a host that nobody has looked at."""
+    return {"needs_reboot": None if reasons is None else bool(reasons), "reboot_reasons": list(reasons or ())}
 
 
 def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
@@ -94,6 +103,7 @@ def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
         "warnings": [],
         "progress": None,
         "left_out": [],
+        "record": "",
         "hosts": [],
     }
 
@@ -105,6 +115,7 @@ class Reporter:
         self._run, self._save, self._hosts = run, save, run.hosts()
         self._cheap_from = self._page_from = 0.0
         self.entries: dict[str, dict[str, Any]] = {}
+        self._shared = Shared()
         for host in self._hosts:
             self.update(host)
         self.entries |= {
@@ -120,6 +131,7 @@ class Reporter:
         stage = host.stage(failure["step"]) if failure else None
         self.entries[host.name] = {
             **entry,
+            **reboot_fields(host.sight.reboot_reasons),
             "batch": host.batch,
             "message": entry["message"] or "\n".join(host.problems),
             # Nothing suggests a way past a guard or the gate.
@@ -141,6 +153,7 @@ class Reporter:
         report = {
             **blank_report(settings.workflow, outcome, message),
             **{key: getattr(settings, key) for key in ("id", "check_mode", "started", "left_out")},
+            "record": "" if settings.check_mode else settings.record,
             **({"workflow": "validate", "check_mode": False} if settings.validating else {}),
             **({"writer": {key: settings.holder[key] for key in _PROCESS}} if running else {}),
             "digest": self._run.manifest["digest"],
@@ -149,12 +162,18 @@ class Reporter:
             "progress": progress,
             "hosts": list(self.entries.values()),
         }
+        if not running or len(self.entries) <= _FEW_HOSTS:
+            report["hosts"] = list(map(self._with_changes, report["hosts"]))
         if not settings.check_mode:
             with_page = not running or len(self.entries) <= _FEW_HOSTS or began >= self._page_from
             self._save(report, self._path(outcome), with_page)
             self._cheap_from = began + (time.monotonic() - began) * _WORK_TO_WRITING
             self._page_from = self._cheap_from if with_page else self._page_from
         return report
+
+    def _with_changes(self, entry: dict[str, Any]) -> dict[str, Any]:
+        changes = self._run.changes(entry["name"])
+        return {**entry, "changes": self._shared(abridged(changes))} if changes else entry
 
     def _path(self, outcome: str) -> str:
         path, holder = self._run.settings.report, self._run.settings.holder

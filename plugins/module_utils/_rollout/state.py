@@ -13,6 +13,7 @@ from typing import Any, cast
 from .._base.digest import digest_of
 from .._base.files import write_atomically
 from .._model.manifest import Manifest, RoleEntry
+from .._model.snapshot import Changes
 from .._model.workflows import FINALIZE, WORKFLOWS, Workflow
 from .events import Log
 from .host.model import Host
@@ -23,23 +24,39 @@ from .variables import Agreed
 _BALLAST = 4 * 2**20
 
 
-@dataclass(frozen=True)
-class Settings:
-    """What holds for the whole run."""
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """What is asked of a run. The plan knows this much too."""
 
     workflow: str
     id: str
+    folder: str
+    """Holds the turns' files, the step files and run.json."""
+    check_mode: bool
+    selection: Selection
+    phases: list[str]
+    provided: list[str]
+    members: dict[str, list[str]]
+    """Each role's hosts in the whole inventory, whatever --limit says."""
+    bootstrap: list[str]
+    excluded: list[str]
+    """In the whole inventory."""
+    given: dict[str, list[str]] | None = None
+    """Each host's stages, in a run that has no plan."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Terms):
+    """What holds for the whole run."""
+
     hosts: dict[str, str]
     """The hosts of this run, in order, with their roles."""
     holder: dict[str, Any]
     started: float
     command: list[str]
     report: str
-    folder: str
-    """Holds the turns' files, the step files and run.json."""
-    check_mode: bool
-    selection: Selection
-    phases: list[str]
+    record: str
+    """The folder in which this run's own report, page and log stay."""
     limit: list[str]
     """The hosts that the tasks see as ansible_limit."""
     agreed: Agreed
@@ -52,12 +69,6 @@ class Settings:
     id_is_named: bool
     limited: bool
     """Whether the command has --limit."""
-    provided: list[str]
-    members: dict[str, list[str]]
-    """Each role's hosts in the whole inventory, whatever --limit says."""
-    bootstrap: list[str]
-    excluded: list[str]
-    """In the whole inventory."""
     passed_over: dict[str, str]
     """The excluded hosts that the run would otherwise have had, with their roles."""
     left_out: list[str]
@@ -69,8 +80,6 @@ class Settings:
     """The hosts outside the run whose facts a task may read."""
     needs_peers: str = ""
     """The task that is sure to."""
-    given: dict[str, list[str]] | None = None
-    """Each host's stages, in a run that has no plan."""
     only_prefetch: bool = False
     validating: bool = False
 
@@ -84,7 +93,32 @@ class Approval:
     notes: list[str]
 
 
-class Run:
+class Prospect:
+    """A run that has not begun, and may never: enough to tell its stages and what would refuse it."""
+
+    def __init__(self, terms: Terms, manifest: Manifest) -> None:
+        self._plan = (terms, manifest)
+
+    @property
+    def settings(self) -> Terms:
+        return self._plan[0]
+
+    @property
+    def manifest(self) -> Manifest:
+        return self._plan[1]
+
+    @property
+    def workflow(self) -> Workflow:
+        return WORKFLOWS.get(self.settings.workflow, FINALIZE)
+
+    def role(self, name: str) -> RoleEntry:
+        return next(role for role in self.manifest["roles"] if role["name"] == name)
+
+    def short_names(self, role: str, service: str, find: Callable[[], list[str]]) -> list[str]:
+        return find()
+
+
+class Run(Prospect):
     """Ansible forks a process for each task, which writes what it learns to the run's private folder.
 
     The plain attributes go the other way: the main process sets them, and each fork inherits them.
@@ -103,23 +137,12 @@ class Run:
         (self.folder / "ballast").write_bytes(bytes(_BALLAST))
 
     @cached_property
-    def _plan(self) -> tuple[Settings, Manifest]:
+    def _plan(self) -> tuple[Settings, Manifest]:  # type: ignore[override]
         return cast(tuple[Settings, Manifest], self._load("plan"))
 
     @property
     def settings(self) -> Settings:
         return self._plan[0]
-
-    @property
-    def manifest(self) -> Manifest:
-        return self._plan[1]
-
-    @property
-    def workflow(self) -> Workflow:
-        return WORKFLOWS.get(self.settings.workflow, FINALIZE)
-
-    def role(self, name: str) -> RoleEntry:
-        return next(role for role in self.manifest["roles"] if role["name"] == name)
 
     @property
     def approval(self) -> Approval | None:
@@ -153,6 +176,12 @@ class Run:
 
     def save(self, host: Host) -> None:
         self._store(f"host-{host.name.encode().hex()}", host)
+
+    def changes(self, host: str) -> Changes | None:
+        return cast("Changes | None", self._load(f"changes-{host.encode().hex()}"))
+
+    def save_changes(self, host: str, changes: Changes | None) -> None:
+        self._store(f"changes-{host.encode().hex()}", changes)
 
     def short_names(self, role: str, service: str, find: Callable[[], list[str]]) -> list[str]:
         """The role's first host works them out for the rest."""

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from .._base.errors import UpstepError
-from .._model.workflows import FINALIZE
+from .._base.phrases import grouped, span
+from .._model.workflows import FINALIZE, WORKFLOWS
 from .host import others, units
 from .host.journal import Journal
 from .host.lock import can_be_taken, is_alive, parse_lock
 from .host.model import FINISHED
 from .host.remote import Remote
+from .look.camera import Camera
+from .look.changes import abridged, reboot_reasons
+from .look.fleet import fleet_rows
+from .look.history import outdated_since
 from .preflight.exclusion import EXCLUDED
-from .report import blank_report, host_entry
-from .wording import grouped, span
+from .report import blank_report, host_entry, reboot_fields
 
 Entry = Mapping[str, Any]
 _AT_REST = (*FINISHED, "untouched", EXCLUDED)
@@ -27,7 +31,22 @@ def host_statuses(name: str, remote: Remote, *, run_id: str) -> dict[str, dict[s
     kept = [
         file.removeprefix("journal-").removesuffix(".json") for file in files if file.startswith("journal-")
     ]
-    return {workflow: _status(name, remote, files, workflow, run_id) for workflow in ("", *kept)}
+    found = {workflow: _status(name, remote, files, workflow, run_id) for workflow in ("", *kept)}
+    try:
+        now, history = Camera(remote.execute, remote.folder).glance()
+    except UpstepError as error:
+        found[""]["trouble"] = error.message
+        return found
+    reasons = reboot_reasons(now, outdated_since(history.entries, now.boot))
+    for workflow, entry in found.items():
+        entry |= reboot_fields(reasons)
+        own = [it for it in history.entries if it.workflow == workflow and not it.tags]
+        if history.changes and own and own[-1] is history.entries[-1] and own[-1].id == entry["id"]:
+            entry["changes"] = abridged(history.changes)
+        if past := entry["finished"]:
+            ends = (it for it in reversed(own) if (it.id, it.outcome) == (past["ids"][-1], "done"))
+            past |= next(({"when": it.ended, "who": it.who} for it in ends), {})
+    return found
 
 
 def host_status(name: str, remote: Remote, *, workflow: str, run_id: str) -> dict[str, Any]:
@@ -45,6 +64,7 @@ def _status(
         journal = Journal.parse(files[file], path=f"{remote.folder}/{file}") if file in files else None
     except UpstepError as error:
         state, message = "damaged", str(error)
+    finished = _finished(journal)
     if journal and run_id not in ("", journal.id):
         state, journal = "done" if run_id in journal.finished else "untouched", None
     elif journal:
@@ -63,10 +83,51 @@ def _status(
         "id": journal.id if journal else run_id,
         "digest": journal.digest if journal else "",
         "updated": journal.updated if journal else 0,
+        "finished": finished,
         "pin_files": [],
         **(journal.notes if journal else {}),
         "lock": lock and {"holder": lock["holder"], "since": lock["since"], "alive": is_alive(lock)},
         "lock_can_be_taken": bool(lock) and can_be_taken(lock or {}),
+    }
+
+
+def _finished(journal: Journal | None) -> dict[str, Any] | None:
+    """As far as the journal tells. The history also knows who it was, and when."""
+    if not (journal and journal.finished):
+        return None
+    when = journal.updated if journal.state == "done" else 0
+    return {"ids": list(journal.finished), "when": when, "who": ""}
+
+
+def fleet_of(
+    everything: Mapping[str, Mapping[str, Entry] | None], groups: Mapping[str, Collection[str]]
+) -> list[dict[str, Any]]:
+    """A host that has no journal has the role whose group it is in."""
+    told = {
+        name: max(own.values(), key=lambda entry: entry["updated"] if entry["role"] else -1)["role"]
+        for name, own in everything.items()
+        if own
+    }
+    guessed = {name: role for role in filter(None, set(told.values())) for name in groups.get(role, ())}
+    return fleet_rows(
+        {
+            name: {"role": told.get(name) or guessed.get(name, ""), **_standing(own)}
+            for name, own in everything.items()
+        }
+    )
+
+
+def _standing(own: Mapping[str, Entry] | None) -> dict[str, Any]:
+    if not own or own[""]["state"] == EXCLUDED:
+        return {"finished": None, "trouble": [EXCLUDED if own else "unreachable"], "reboot_reasons": []}
+    unfinished = (_elsewhere(name, it) for name, it in own.items() if it["state"] not in _AT_REST)
+    return {
+        # Finalize passes over the hosts that have no need of it.
+        "finished": {
+            name: it["finished"] for name, it in own.items() if name in WORKFLOWS and it["finished"]
+        },
+        "trouble": [text.removesuffix(".") for text in (*unfinished, own[""].get("trouble")) if text],
+        "reboot_reasons": own[""]["reboot_reasons"],
     }
 
 
@@ -101,7 +162,8 @@ def settled_report(
             # A host that finished an earlier upgrade has not begun this one.
             earlier = entry["state"] == "done" and entry["id"] != run_id
             now = blank if earlier else {key: entry[key] for key in blank}
-            hosts[name] = {**now, "role": now["role"] or before["role"], "batch": before["batch"]}
+            kept = {key: now[key] or before.get(key, now[key]) for key in ("role", "changes", "batch")}
+            hosts[name] = {**now, **kept, **{key: entry[key] for key in reboot_fields(None)}}
     if last:
         # The inventory may hold hosts, such as an undercloud, that were no part of the run.
         ran = {entry["name"] for entry in last["hosts"]}

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from .wording import grouped, named
+from .._base.phrases import grouped, named
+from .._model.change_words import change_lines
 
 
 def brief(report: Mapping[str, Any]) -> dict[str, Any]:
@@ -34,9 +35,12 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     down = report.get("left_down_elsewhere") or any(it["left_stopped"] or it.get("left_down") for it in hosts)
     if report["outcome"] not in ("done", "prefetched") and not down:
         yield "Nothing is known to be left down."
+    yield from change_lines(hosts)
     if longest := max((host["downtime_seconds"] for host in hosts), default=0):
         yield f"Longest downtime: {longest} s."
     yield from (f"Note: {warning}" for warning in report["warnings"])
+    if report.get("record"):
+        yield f"The report, its page and the log stay in {report['record']}"
     if report["resume"]:
         yield f"Nothing is rolled back. To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
@@ -62,7 +66,7 @@ def _described(host: Mapping[str, Any]) -> str:
     for skip in host.get("skipped", ()):
         skipped.setdefault(skip["reason"], {})[f"'{skip['name']}'"] = None
     lines = [
-        host["message"],
+        *host["message"].splitlines(),
         host.get("command") and f"Command: {host['command']}",
         status is not None and f"Exit status: {status}",
         *(f"Never ran ({reason}): {named(list(names))}" for reason, names in skipped.items()),

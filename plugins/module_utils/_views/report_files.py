@@ -1,8 +1,9 @@
-"""A report on the controller's disk: its JSON, and its page beside it."""
+"""A report on the controller's disk: its JSON and its page, as the latest and in the run's own record."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,23 @@ from .report_page import report_page
 
 def save_report(report: dict[str, Any], path: str, with_page: bool = True) -> None:
     """A report that cannot be written is no reason to leave hosts half-way. It says so itself."""
-    page, running = Path(path.removesuffix(".json") + ".html"), report["outcome"] == "running"
-    try:
-        page.parent.mkdir(parents=True, exist_ok=True)
-        # Indenting takes ten times as long.
-        write_atomically(Path(path), f"{json.dumps(report, indent=None if running else 1)}\n".encode())
-        if with_page:
-            write_atomically(page, report_page(report, live=running).encode())
-    except OSError as error:
-        report["warnings"].append(
-            f"Cannot write the report to {path}: {error.strerror}. Set upstep_report to another path."
-        )
+    page = report_page(report, live=report["outcome"] == "running").encode() if with_page else b""
+    for target in (*([f"{report['record']}/report.json"] if report.get("record") else []), path):
+        try:
+            Path(target).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(Path(target), map(str.encode, _json_parts(report)))
+            if page:
+                write_atomically(Path(target.removesuffix(".json") + ".html"), page)
+        except OSError as error:
+            report["warnings"].append(
+                f"Cannot write the report to {target}: {error.strerror}. Set upstep_report to another path."
+            )
+
+
+def _json_parts(report: Mapping[str, Any]) -> Iterator[str]:
+    """A line for each host. A large fleet's changes would not fit in memory as one text."""
+    head = json.dumps({key: value for key, value in report.items() if key != "hosts"}, indent=1)
+    yield head.removesuffix("\n}") + ',\n "hosts": ['
+    for at, host in enumerate(report["hosts"]):
+        yield f"{',' if at else ''}\n  {json.dumps(host)}"
+    yield "\n ]\n}\n"

@@ -9,6 +9,8 @@ from datetime import datetime, timezone
 from itertools import pairwise
 from typing import Any, TypedDict
 
+from .._model import change_words
+from .._model.snapshot import KINDS, Changes
 from .._model.workflows import CONVERGE, WORKFLOWS
 from .page import page
 
@@ -47,6 +49,9 @@ class _LaterFields(TypedDict, total=False):
     left_down: dict[str, list[str]]
     left_changed: list[str]
     skipped: list[_Skip]
+    changes: Changes | None
+    needs_reboot: bool | None
+    reboot_reasons: list[str]
 
 
 class _HostEntry(_LaterFields):
@@ -277,6 +282,10 @@ def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
         stages=_stages(hosts),
         troubles=_troubles(everyone),
         skips=_skips(everyone),
+        changes=change_words.alike(hosts),
+        reboots=change_words.reboots(everyone),
+        kinds=KINDS,
+        words=change_words,
         longest=max(hosts, key=lambda host: host["downtime_seconds"], default=None),
         axis=Axis([(step["started"], step["ended"]) for host in hosts for step in host["steps"]]),
         tone=tone,

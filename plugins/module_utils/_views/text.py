@@ -85,6 +85,12 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
 
 def _batches(rollout: Rollout) -> Iterator[str]:
     yield from [_line(2, rollout["note"])] if "note" in rollout else ()
+    for refusal in rollout.get("refusals", ()):
+        first, *rest = refusal.splitlines()
+        yield from (
+            _line(2, f"With these settings a run is refused: {first}"),
+            *(_line(4, line.strip()) for line in rest),
+        )
     if "excluded" in rollout:
         yield _line(2, f"excluded: {', '.join(rollout['excluded'])}")
     if not rollout["batches"]:

@@ -10,6 +10,7 @@ from ...module_utils._model.manifest import ORIGIN_VARIABLE
 from ...module_utils._model.stages import STAGE_VARIABLE
 from ...module_utils._rollout import events
 from ...module_utils._rollout.events import Event, Job
+from ...module_utils._rollout.host.failure import output_of
 
 OUTCOMES = {
     "v2_runner_on_ok": events.OK,
@@ -32,6 +33,7 @@ def event_of(callback: str, result: Any, *, ignore_errors: bool = False) -> tupl
     notified = [task.notify] if isinstance(task.notify, str) else task.notify or ()
     sets_facts = outcome != events.SKIPPED and action not in ("setup", "gather_facts", "debug")
     lost = next((item for item in items if item.get("unreachable")), values)
+    hidden = task.no_log not in (None, False)
     return _text(host.name), Event(
         _text(task.name or task.action),
         outcome,
@@ -39,7 +41,8 @@ def event_of(callback: str, result: Any, *, ignore_errors: bool = False) -> tupl
         action=action,
         file=_text(task.get_path()).rpartition(":")[0],
         origin=_text((task.vars or {}).get(ORIGIN_VARIABLE, "")),
-        hidden=task.no_log not in (None, False),
+        hidden=hidden,
+        said="" if hidden or values.get("_ansible_no_log") else _said(outcome, action, items),
         once=task.run_once is True,
         delegate="" if (delegate := _delegate(task, lost)) == host.name else delegate,
         # The newest cores make it a map, which may have several names.
@@ -66,6 +69,16 @@ def stage_of(task: Any) -> str:
 def _text(value: object) -> str:
     """Without Ansible's marks."""
     return "".join(str(value))
+
+
+def _said(outcome: str, action: str, items: list[Mapping[str, Any]]) -> str:
+    """The output of a task that went well may hold a password that the task has looked up."""
+    if outcome in (events.FAILED, events.IGNORED, events.LOST):
+        items = [item for item in items if item.get("failed") or item.get("unreachable")] or items
+    elif action != "debug" or outcome == events.SKIPPED:
+        return ""
+    shown = (item for item in items if not item.get("_ansible_no_log"))
+    return "\n".join(filter(None, map(output_of, shown)))
 
 
 def _values(result: Any) -> Mapping[str, Any]:

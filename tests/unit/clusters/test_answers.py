@@ -261,7 +261,8 @@ def test_where_the_tool_runs(tmp_path, engine, running, marked, installed, expec
 
 
 SWIFT = {
-    "for folder": "[account]\nbind_ip = fd00::1\nbind_port = 6002\n[object]\nbind_ip = 0.0.0.0\nbind_port = 6000",
+    "for folder": "[account]\nbind_ip = fd00::1\nbind_port = 6002\n"
+    "[object]\nbind_ip = 0.0.0.0\nbind_port = 6000",
     "[fd00::1]:6002/healthcheck": "OK",
     "127.0.0.1:6000/healthcheck": "OK",
     "6000/recon/unmounted": [{"device": "d1", "mounted": False}],

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
+from ansible_collections.upstep.openstack.plugins.module_utils._model import change_words
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look import changes
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.fleet import Past, missed
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.history import (
@@ -22,7 +23,7 @@ def entry(name, packages=("nova",), role="Compute", **rest):
 def test_equal_changes_are_told_once_and_the_odd_host_stands_out():
     reboot = {"needs_reboot": True, "reboot_reasons": ["kernel 2 is installed"]}
     hosts = [entry("c-0", ["vim"]), entry("c-1"), entry("c-2", **reboot), entry("db", ["galera"], "Database")]
-    assert list(changes.change_lines([*hosts, {"name": "c-3", "role": "Compute", "changes": None}])) == [
+    assert list(change_words.change_lines([*hosts, {"name": "c-3", "role": "Compute", "changes": None}])) == [
         "Changed on c-1, c-2: 1 package (nova 1 to 2), 1 file (/etc/pki/c-1.crt).",
         "Changed on db: 1 package (galera 1 to 2).",
         "Unlike the rest of Compute, c-0: also 1 package (vim 1 to 2); not 1 package (nova 1 to 2).",
@@ -59,7 +60,7 @@ def test_who_has_missed_what():
 
 
 def test_a_damaged_line_of_history_costs_only_itself():
-    one = Entry("update", "jan", "Compute", "me", 1, 2, "done")
+    one = Entry("update", "jan", [], "Compute", "me", 1, 2, "done")
     assert read_history([one.line(None)[:30], one.line({}), "[]"], path="p") == History([one], 2, None)
     with pytest.raises(UpstepError, match="version 2"):
         read_history(['{"version": 2}'], path="p")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._model import change_words
 from ansible_collections.upstep.openstack.plugins.module_utils._model.snapshot import (
     Container,
     Snapshot,
@@ -72,8 +73,9 @@ def test_older_systemd_and_podman_give_the_same_verdict():
 def test_the_changes_are_what_was_done():
     found = changes.changes_in(camera(ANSWER).take_last("m"))
     assert found["packages"] == [{"name": "lab-web.noarch", "before": "0-1", "after": "1-1"}]
-    assert changes.describe(found).startswith(
-        "1 package (lab-web.noarch 0-1 to 1-1), 1 image (well to web:1), 4 files (/etc/deleted removed, /etc/edited,"
+    assert change_words.describe(found).startswith(
+        "1 package (lab-web.noarch 0-1 to 1-1), 1 image (well to web:1), "
+        "4 files (/etc/deleted removed, /etc/edited,"
     )
 
 

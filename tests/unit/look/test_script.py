@@ -8,7 +8,11 @@ import pytest
 from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.camera import Camera
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.changes import changes_in
-from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.history import Entry, History
+from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.history import (
+    Entry,
+    History,
+    start_of_line,
+)
 
 # In the shape of docker 1.13.
 INSPECTED = {
@@ -108,11 +112,11 @@ def test_a_full_disk_leaves_what_was_stored(camera, tmp_path):
 
 
 def test_history_goes_on_after_a_line_that_was_cut_short(camera, tmp_path):
-    entry = Entry("update", 'a, "changes": }', "Compute", "me", 1, 2, "done")
+    entry = Entry("update", 'a, "changes": }', [], "Compute", "me", 1, 2, "done")
     (tmp_path / "history.jsonl").write_text('{"version": 1, "i')
     camera.take_first("m")
     (tmp_path / "a secret").write_text("narwhal")
     changes = changes_in(camera.take_last("m"))
     assert camera.remember(entry.line(changes), "")
-    assert camera.glance("update", entry.id, services=False)[1] == History([entry], 1, changes)
-    assert camera.glance("update", "a", services=True)[1] == History([entry], 1, None)
+    assert camera.glance(start_of_line("update", entry.id))[1] == History([entry], 1, changes)
+    assert camera.glance(start_of_line("update", "a"), services=True)[1] == History([entry], 1, None)

@@ -22,11 +22,12 @@ from .haproxy import HAProxy
 from .pacemaker import Pacemaker
 from .patience import Patience, read
 from .rabbitmq import RabbitMQ
+from .swift import Swift
 from .tool import Absent, NotRunning, NotYet, Place, Tool
 
 T = TypeVar("T")
 KINDS: dict[str, type[Cluster]] = {
-    kind.title.lower(): kind for kind in (Pacemaker, Galera, RabbitMQ, HAProxy, Ceph)
+    kind.title.lower(): kind for kind in (Pacemaker, Galera, RabbitMQ, HAProxy, Ceph, Swift)
 }
 _IDENTITY = "hostname; hostname -I 2>/dev/null || true"
 

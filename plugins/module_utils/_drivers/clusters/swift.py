@@ -40,7 +40,7 @@ class Swift(Cluster):
         if not found.sections():
             raise Absent(f"no storage server is configured on {self.tool.host}")
         return {
-            name: f"http://{_reachable(found[name].get('bind_ip', ''))}:{found[name].get('bind_port', str(port))}"
+            name: f"http://{_reachable(found[name].get('bind_ip', ''))}:{found[name].get('bind_port', port)}"
             for name, port in _SERVERS.items()
             if name in found
         }

@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 from ..._base.errors import UpstepError
-from ..._model.stages import BATCHED, FINISH, ON_FAILURE, RESTART, SINGLY
+from ..._model.stages import BATCHED, BEFORE_HOST, FINISH, HEALTH, ON_FAILURE, RESTART, SINGLY
 from ..._model.workflows import CONVERGE
+from ..look.witness import Witness
 from ..state import Run
 from ..variables import Variables, plain
 from . import memory, others, skips, units
@@ -23,6 +24,7 @@ class Checkpoint:
         self.run, self.host, self.variables = run, host, variables
         self.settings, self.journal, self.role = run.settings, host.journal, run.role(host.role)
         self.remote = Remote(execute, host.options.state_dir)
+        self.witness = Witness(run, host, execute)
         self._file_name = self.settings.selection.journal_name(self.settings.workflow)
         self._units = units.Units(host.journal, self.role, variables, self.settings.selection)
 
@@ -52,6 +54,8 @@ class Checkpoint:
         if done is None:
             journal.digest, journal.failure = host.digest, None
             journal.host, journal.run = host.name, self.settings.holder["token"]
+            if not self.settings.check_mode:
+                self.witness.begin()
         elif following and (
             done.round.style != following.round.style or done.round.style in (BATCHED, SINGLY)
         ):
@@ -64,6 +68,7 @@ class Checkpoint:
             journal.skipped = list(dict.fromkeys([*journal.skipped, *left_out]))
             others.settle(journal, self.role, stage, self.variables, self.settings.selection)
         journal.current = following.id if following else None
+        host.sight.is_fresh &= stage in (HEALTH, FINISH) and not following
         # These may have started or stopped anything.
         converged = (
             done is not None and done.phase == CONVERGE and not (following and following.phase == CONVERGE)
@@ -74,6 +79,8 @@ class Checkpoint:
             finished=True,
             anyway=not done or converged or RESTART in (stage, journal.current),
         )
+        if stage == BEFORE_HOST and not self.settings.check_mode:
+            self.witness.after_first_hook()
         if converged:
             journal.down.pop("container", None)
         if following:
@@ -83,8 +90,12 @@ class Checkpoint:
         if not host.pending and self.run.workflow.phases[-1] in self.settings.phases:
             journal.state, journal.finished[journal.id], journal.down = "done", journal.digest, {}
             memory.forget_values(host)
+        if not host.pending:
+            self.witness.look_last()
         had_room = self._write(release=not host.pending)
         host.state = journal.state
+        if not host.pending:
+            self.witness.end(host.state)
         if not had_room and host.pending:
             raise UpstepError(
                 f"{host.options.state_dir} is full. '{stage or 'Its start'}' is recorded as done.",
@@ -107,6 +118,7 @@ class Checkpoint:
             self._write(release=False)
         except UpstepError as error:
             host.warnings.append(f"Its journal does not show the failure. {error.message}")
+        self.witness.end("held" if host.held else "failed")
         failure = {**failure, "left_stopped": journal.left_stopped}
         return {"hook": host.options.hooks.get(ON_FAILURE, ""), "failure": failure}
 
@@ -137,6 +149,7 @@ class Checkpoint:
         if host.locked:
             self.remote.release(self.settings.holder["token"])
             host.locked = False
+        self.witness.end(host.state)
 
     def _look_at_everything(self) -> None:
         journal = self.journal

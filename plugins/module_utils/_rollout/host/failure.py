@@ -36,7 +36,11 @@ def describe_failure(
     blame = {"task": str(task.get("name") or task.get("action") or ""), "origin": entry and entry["origin"]}
     if "__upstep_job_status" in (task.get("register") or ()) and (jobs := unawaited(events[:-1])):
         blame, secret = _blame(jobs[0][0], entries), jobs[0][0].hidden
-    return {**blame, **({"message": "The task hides its output."} if secret else _details(result))}
+    if secret:
+        return {**blame, "message": "The task hides its output."}
+    # The gate's message has the services' logs.
+    is_ours = str(task.get("action")).startswith("upstep.")
+    return {**blame, **_details(result, _OUTPUT_LENGTH if is_ours else _MESSAGE_LENGTH)}
 
 
 def describe_end(entries: Sequence[TaskEntry], events: Sequence[Event]) -> dict[str, Any]:
@@ -75,7 +79,12 @@ def _entry_of(task: Mapping[str, Any], entries: Sequence[TaskEntry]) -> TaskEntr
     return including[0] if len(including) == 1 else None
 
 
-def _details(result: Mapping[str, Any]) -> dict[str, Any]:
+def output_of(result: Mapping[str, Any]) -> str:
+    details = _details(result, _OUTPUT_LENGTH)
+    return "\n".join(dict.fromkeys(f"{details['message']}\n{details.get('output', '')}".strip().splitlines()))
+
+
+def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
     failed = [
         item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")
     ]
@@ -90,9 +99,9 @@ def _details(result: Mapping[str, Any]) -> dict[str, Any]:
 
     if status == 127 and "interpreter" in str(source.get("msg")):
         said = joined(" ", "module_stderr") or joined(" ", "module_stdout") or joined(" ", "msg")
-        return {"message": f"{_NO_PYTHON} {said}"[:_MESSAGE_LENGTH]}
+        return {"message": f"{_NO_PYTHON} {said}"[:length]}
     return {
-        "message": joined(" ", "msg", "stderr")[:_MESSAGE_LENGTH],
+        "message": joined(" ", "msg", "stderr")[:length],
         "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],
         "exit_status": status if isinstance(status, int) else None,
         "output": joined("\n", "stdout", "stderr", "module_stdout", "module_stderr")[-_OUTPUT_LENGTH:],

@@ -105,6 +105,10 @@ class Journal:
     """The token of the run that last took it, with which that run's commands are marked."""
     attempt: Attempt | None = None
     skipped: list[Skip] = field(default_factory=list)
+    snapshot: str | None = None
+    """The mark in the host's first snapshot. None until that is taken; empty if its time is past."""
+    stopped_by_hook: list[str] = field(default_factory=list)
+    """What the operator's tasks before the host stopped, for those after it to start."""
 
     @classmethod
     def parse(cls, text: str, *, path: str) -> Journal:
@@ -146,6 +150,7 @@ class Journal:
                     self.changes,
                 )
             )
+            and isinstance(self.snapshot, (str, type(None)))
             and all(
                 isinstance(step[key], (int, float)) for step in self.steps for key in ("started", "ended")
             )

@@ -29,8 +29,9 @@ def _from_1(old: Stored) -> Stored:
 
 
 def _from_2(old: Stored) -> Stored:
-    """Version 2 kept nothing of a stage that had not finished."""
-    return old | {"host": "", "run": "", "attempt": None, "skipped": []}
+    """Version 2 kept nothing of a stage that had not finished, and took no snapshots."""
+    unfinished: Stored = {"host": "", "run": "", "attempt": None, "skipped": []}
+    return old | unfinished | {"snapshot": "", "stopped_by_hook": []}
 
 
 _STEPS: dict[int, Callable[[Stored], Stored]] = {1: _from_1, 2: _from_2}

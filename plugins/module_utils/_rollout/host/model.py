@@ -9,6 +9,7 @@ from typing import Any
 from ..._model.drivers import Driver
 from ..._model.stages import FINISH, READY
 from ..._model.workflows import CONVERGE
+from ..look.fleet import Past
 from ..options import Options
 from .attempt import Amendment
 from .journal import Journal
@@ -62,6 +63,21 @@ class Download:
 
 
 @dataclass
+class Sight:
+    """What this run has seen of a host. Its changes are large, and the run keeps them apart."""
+
+    past: Past | None = None
+    reboot_reasons: list[str] | None = None
+    boot: str = ""
+    outdated: list[str] = field(default_factory=list)
+    """The packages that have changed since that boot, and want another."""
+    began: float = 0
+    """The start of its turn, until its history has the end."""
+    is_fresh: bool = False
+    """No stage has begun since its last snapshot."""
+
+
+@dataclass
 class Host:
     name: str
     role: str
@@ -101,6 +117,7 @@ class Host:
     downloads: list[Download] = field(default_factory=list)
     prefetchers: list[str] = field(default_factory=list)
     """The drivers' roles that have downloads of their own."""
+    sight: Sight = field(default_factory=Sight)
 
     def drop_driver(self, name: str) -> None:
         roles = [driver.role for driver in self.drivers if driver.name == name]

@@ -23,7 +23,7 @@ from ..._model.stages import (
     VERIFY,
 )
 from ..._model.workflows import CONVERGE
-from ..state import Run
+from ..state import Prospect, Run
 from ..variables import Variables
 from .model import Host, Round, Stage
 from .units import acts_on_units
@@ -52,7 +52,7 @@ def first_steps(manifest: Manifest, host: Host) -> list[Stage]:
     return [_stage(manifest, host, place) for place in manifest["order"] if place["id"] in (*steps, FINISH)]
 
 
-def stages_of(run: Run, host: Host, variables: Variables) -> Iterator[Stage]:
+def stages_of(run: Prospect, host: Host, variables: Variables) -> Iterator[Stage]:
     given = run.settings.given
     files = _files(run, host, variables) if given is None else dict.fromkeys(given[host.name], "")
     for place in run.manifest["order"]:
@@ -66,7 +66,7 @@ def stages_of(run: Run, host: Host, variables: Variables) -> Iterator[Stage]:
                     yield _stage(run.manifest, host, place, f"{driver.name} {name}", role=driver.role)
 
 
-def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
+def _files(run: Prospect, host: Host, variables: Variables) -> dict[str, str]:
     """The host's places other than the drivers', each with the step's or the hook's file."""
     role, settings, hooks = run.role(host.role), run.settings, host.options.hooks
     whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
@@ -82,7 +82,7 @@ def _files(run: Run, host: Host, variables: Variables) -> dict[str, str]:
     own = {
         REBOOT: whole and variables.read(table.REBOOT, role=host.role),
         RESTART: has_units,
-        HEALTH: has_units or any(host.options.health[key] for key in ("ports", "urls", "commands")),
+        HEALTH: whole or host.options.has_own_checks,
     }
     if settings.selection.is_ordinary and not settings.check_mode:
         files |= {name: "" for name, wanted in own.items() if wanted}

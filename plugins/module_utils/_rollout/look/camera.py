@@ -13,7 +13,7 @@ from ..._base.errors import UpstepError
 from ..._base.passwords import without_passwords
 from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot
 from ..host.remote import Execute
-from .history import History, read_history, start_of_line
+from .history import History, read_history
 from .reading import read_snapshot
 
 _SCRIPT = Path(__file__).with_name("look.sh").read_text(encoding="utf-8")
@@ -41,9 +41,12 @@ class Camera:
     name: str = "snapshot"
     """The files are NAME.first and NAME.last."""
 
-    def glance(self, workflow: str, run_id: str, *, services: bool) -> tuple[Snapshot, History]:
-        """Its kernels, perhaps its services, and its history with the changes of that run. Writes nothing."""
-        parts = self._run("glance" if services else "past", start_of_line(workflow, run_id))
+    def glance(self, entry: str = "", *, services: bool = False) -> tuple[Snapshot, History]:
+        """Its kernels, perhaps its services, and its history. Writes nothing.
+
+        The changes are those of the last line that has the text ``entry``.
+        """
+        parts = self._run("glance" if services else "past", entry)
         history = read_history(parts["history"], parts.get("entry", ()), path=f"{self.folder}/history.jsonl")
         return read_snapshot(parts[""]), history
 
@@ -58,7 +61,7 @@ class Camera:
         return read_snapshot(lines)
 
     def take_last(self, mark: str, *, watch: float | None = None, units: Iterable[str] = ()) -> Comparison:
-        """With ``watch``, it runs the containers' health checks, and has two samples that many seconds apart."""
+        """With ``watch``, it runs containers' health checks between two samples, that many seconds apart."""
         seconds = "" if watch is None else f"{watch:g}"
         parts = self._run("last", self.name, _header(mark), seconds, *units)
         path = f"{self.folder}/{self.name}.first"
@@ -71,7 +74,7 @@ class Camera:
         if "damaged" in parts[""]:
             raise UpstepError(
                 f"{path} is damaged, so what ran here before is unknown. The journal is whole.",
-                fix="Restore the file. Or check the host's services yourself, delete the file, and run again.",
+                fix="Restore the file. Or check its services yourself, delete the file, and run again.",
             )
         is_ours = header[2:] == [mark]
         rows = [line.split("\t") for line in parts["differences"]]

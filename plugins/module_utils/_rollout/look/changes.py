@@ -1,18 +1,16 @@
-"""What differs between a host's two snapshots, and how to tell that of a fleet."""
+"""What differs between a host's two snapshots."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, cast
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import cast
 
-from ..._model.snapshot import Change, Changes, Snapshot
-from ..wording import named
+from ..._model.snapshot import KINDS, Change, Changes, Snapshot, changes_of
 from .camera import Comparison
 
-KINDS = ("packages", "images", "files", "units", "containers", "ports", "kernel")
-_FILES_LISTED, _NAMES_SHOWN = 200, 3
+_FILES_LISTED = 200
 # Processes that never restart keep the old code of these.
 _NEED_A_BOOT = re.compile(
     r"(glibc|libc6|systemd|dbus(-broker|-daemon)?|linux-firmware|microcode_ctl)([.:]\w+)?"
@@ -85,14 +83,10 @@ class Shared:
 
     def __call__(self, changes: Changes) -> Changes:
         lists = {
-            kind: [self._seen.setdefault(tuple(one.values()), one) for one in _of(changes, kind)]
+            kind: [self._seen.setdefault(tuple(one.values()), one) for one in changes_of(changes, kind)]
             for kind in KINDS
         }
         return cast(Changes, {**changes, **lists})
-
-
-def _of(changes: Mapping[str, Any], kind: str) -> list[Change]:
-    return cast(list[Change], changes[kind])
 
 
 def outdated_in_memory(comparison: Comparison) -> list[str]:
@@ -114,78 +108,3 @@ def reboot_reasons(now: Snapshot, outdated: Sequence[str]) -> list[str]:
         "/run/reboot-required exists": now.asks_for_reboot,
     }
     return [words for words, holds in reasons.items() if holds]
-
-
-def describe(changes: Mapping[str, Any]) -> str:
-    parts = []
-    for kind in KINDS:
-        if found := _of(changes, kind):
-            count = len(found) + (changes.get("unlisted_files", 0) if kind == "files" else 0)
-            names = [words_for(kind, one) for one in found[:_NAMES_SHOWN]] + ["..."] * (count > _NAMES_SHOWN)
-            noun = kind.removesuffix("s") if count == 1 else kind
-            parts.append(names[0] if kind == "kernel" else f"{count} {noun} ({', '.join(names)})")
-    return ", ".join(parts) or "nothing"
-
-
-def words_for(kind: str, change: Change) -> str:
-    name, before, after = change["name"], change["before"], change["after"]
-    if kind in ("units", "containers", "ports"):
-        verbs = ("closed", "opened") if kind == "ports" else ("stopped", "started")
-        return f"{name} {verbs[after is not None]}"
-    if before is None or after is None:
-        return f"{name} {'added' if before is None else 'removed'}"
-    if kind == "images":
-        (old_name, _, _), (new_name, _, digest) = before.rpartition(" "), after.rpartition(" ")
-        return f"{name} to {digest[:19] if old_name == new_name else new_name.rpartition('/')[2]}"
-    return name if kind == "files" else f"{name} {before} to {after}"
-
-
-def change_lines(hosts: Iterable[Mapping[str, Any]]) -> Iterator[str]:
-    """From a report's hosts: each role's usual changes once, then the finished hosts that differ from those."""
-    roles: dict[tuple[str, bool], list[Mapping[str, Any]]] = defaultdict(list)
-    reboots: dict[str, list[str]] = defaultdict(list)
-    for host in hosts:
-        if host.get("changes") is not None:
-            roles[host["role"], host["state"] in ("done", "already-done")].append(host)
-        if host.get("needs_reboot"):
-            reboots["; ".join(host.get("reboot_reasons", ()))].append(host["name"])
-    usual: dict[tuple[int, str], list[str]] = defaultdict(list)
-    odd: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for (role, finished), members in roles.items():
-        prints = [hash(frozenset(_keys(host))) for host in members]
-        commonest = Counter(prints).most_common(1)[0][0]
-        model = members[prints.index(commonest)]
-        for host, fingerprint in zip(members, prints, strict=True):
-            if fingerprint == commonest or not finished:
-                usual[fingerprint, describe(host["changes"])].append(host["name"])
-            else:
-                odd[role, _contrast(host, model)].append(host["name"])
-    yield from (f"Changed on {named(names)}: {words}." for (_, words), names in usual.items())
-    for (role, words), names in list(odd.items())[: _NAMES_SHOWN * 2]:
-        yield f"Unlike the rest of {role}, {named(names)}: {words}."
-    if rest := [name for names in list(odd.values())[_NAMES_SHOWN * 2 :] for name in names]:
-        yield f"Also unlike the rest of their roles: {named(rest)}. The report has their changes."
-    yield from (f"Needs a reboot: {named(names)} ({why})." for why, names in reboots.items())
-
-
-def _keys(host: Mapping[str, Any]) -> dict[tuple[object, ...], tuple[str, Change]]:
-    """A file that is named after its host is the same change on each."""
-    own = re.compile(rf"(?<![A-Za-z0-9]){re.escape(host['name'].partition('.')[0])}(?![A-Za-z0-9])")
-    return {
-        (kind, own.sub("", one["name"]) if kind in ("files", "units", "containers") else one["name"])
-        + (one["before"], one["after"]): (kind, one)
-        for kind in KINDS
-        for one in _of(host["changes"], kind)
-    }
-
-
-def _contrast(host: Mapping[str, Any], model: Mapping[str, Any]) -> str:
-    own, usual = _keys(host), _keys(model)
-    parts = []
-    for label, one, other in (("also", own, usual), ("not", usual, own)):
-        extra: dict[str, list[Change]] = {kind: [] for kind in KINDS}
-        for kind, change in (found for key, found in one.items() if key not in other):
-            extra[kind].append(change)
-        if any(extra.values()):
-            parts.append(f"{label} {describe(extra)}")
-    return "; ".join(parts)

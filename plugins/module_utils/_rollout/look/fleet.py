@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..wording import named
+from ..._base.phrases import named
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def table_lines(rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
         what = f"{last['workflow']} '{last['id']}'" if last else "-"
         date = time.strftime("%Y-%m-%d", time.localtime(last["when"])) if last and last["when"] else "-"
         hosts[row["role"] or "-", what, date, "; ".join(notes)].append(row["name"])
-    cells = [("ROLE", "HOSTS", "LAST FINISHED", "ON", "NOTES")]
+    cells: list[tuple[str, ...]] = [("ROLE", "HOSTS", "LAST FINISHED", "ON", "NOTES")]
     cells += [(role, named(names), *rest) for (role, *rest), names in hosts.items()]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for line in cells:

@@ -40,6 +40,8 @@ class Expectations:
     settle: float
     may_stop: Collection[str] = ()
     """The operator's patterns."""
+    paused: Collection[str] = ()
+    """What the operator's own tasks have stopped, and will start."""
     retired: Collection[str] = ()
     """Units that the plan has put down for good."""
     started: Collection[str] = ()
@@ -47,7 +49,8 @@ class Expectations:
 
     def lets_go(self, *names: str) -> bool:
         patterns = (pattern.removesuffix(".service") for pattern in self.may_stop)
-        return any(fnmatchcase(name, pattern) for pattern in patterns for name in names if name)
+        matches = (fnmatchcase(name, pattern) for pattern in patterns for name in names if name)
+        return any(matches) or any(name in self.paused for name in names)
 
 
 def already_broken(snapshot: Snapshot) -> list[str]:

@@ -17,12 +17,13 @@ HISTORY_VERSION = 1
 class Entry:
     workflow: str
     id: str
+    tags: list[str]
+    """Of a run under --tags."""
     role: str
     who: str
     started: float
     ended: float
     outcome: str
-    tags: list[str] = field(default_factory=list)
     boot: str = ""
     outdated: list[str] = field(default_factory=list)
     """The packages that want a boot after that one."""
@@ -42,9 +43,9 @@ class History:
     """Those of the run that was asked about."""
 
 
-def start_of_line(workflow: str, run_id: str) -> str:
-    """What the lines of a run have in common; with no id, those of a workflow."""
-    return json.dumps({"workflow": workflow, **({"id": run_id} if run_id else {})})[1:-1] + ","
+def start_of_line(workflow: str, run_id: str, tags: Iterable[str] = ()) -> str:
+    """What the lines of one update have in common."""
+    return json.dumps({"workflow": workflow, "id": run_id, "tags": list(tags)})[1:-1]
 
 
 def read_history(lines: Iterable[str], whole: Iterable[str] = (), *, path: str) -> History:
@@ -66,3 +67,7 @@ def read_history(lines: Iterable[str], whole: Iterable[str] = (), *, path: str) 
             found = json.loads(line)["changes"]
             changes = found if found.keys() == Changes.__required_keys__ else None
     return History(entries, damaged, changes)
+
+
+def outdated_since(entries: Iterable[Entry], boot: str) -> list[str]:
+    return sorted({name for entry in entries if entry.boot == boot for name in entry.outdated})

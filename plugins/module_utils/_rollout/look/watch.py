@@ -21,9 +21,10 @@ def watch(
     timeout: float,
     clock: Callable[[], float] = time.monotonic,
 ) -> tuple[Comparison, list[Fault]]:
-    """The last snapshot, and what is wrong in it. A service that is well gets the time to last, even past the timeout."""
+    """The last snapshot, and what is wrong in it. A sound service gets time to last, past the timeout."""
     began, samples = clock(), list[Snapshot]()
-    pause = expected.settle
+    # Where nothing has started lately, there is nothing to wait for.
+    pause = 0.0
     while True:
         comparison = camera.take_last(mark, watch=pause, units=expected.started)
         samples += comparison.samples

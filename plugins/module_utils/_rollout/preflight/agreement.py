@@ -11,12 +11,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..._base.errors import UpstepError
+from ..._base.phrases import grouped, named
 from ..._model import settings
 from ..._model.manifest import Manifest
 from ..._model.settings_types import KEYED, OTHER_ROLES, Setting
 from ..controller import Controller
 from ..variables import Agreed, UnreadableError, Variables, key_of
-from ..wording import grouped, named
 from .exclusion import excluded_hosts
 from .groups import supplied_groups
 from .matching import hosts_of_run, matching, members_of

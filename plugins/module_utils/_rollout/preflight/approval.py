@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
+from ..._base.phrases import grouped
 from ..controller import Controller
+from ..host.model import Host
+from ..look.fleet import missed
 from ..schedule.groups import by_role, schedule
 from ..schedule.rules import notes, quorum_refusals, rules_of
 from ..state import Approval, Run
 from ..variables import Variables
-from ..wording import grouped
 from . import refusals
 from .sameness import stale_hosts
 
@@ -31,4 +35,13 @@ def approval_of(run: Run, variables: Variables, controller: Controller) -> Appro
         warnings.append(
             f"{most} hosts go at once, and Ansible has {controller.forks} forks. Add --forks {most}."
         )
+    if run.settings.selection.is_ordinary and run.settings.given is None:
+        warnings += grouped(note for members in by_role(hosts).values() for note in _missed(run, members))
     return Approval(problems, groups, warnings)
+
+
+def _missed(run: Run, members: Sequence[Host]) -> Iterator[tuple[str, str]]:
+    settings = run.settings
+    for name, ids in missed({host.name: host.sight.past for host in members if host.sight.past}).items():
+        if earlier := ", ".join(f"'{it}'" for it in ids if it != settings.id):
+            yield name, f"It missed {settings.workflow} {earlier}, which others of its role have finished."

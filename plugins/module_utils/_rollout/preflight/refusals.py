@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..._base.errors import UpstepError
+from ..._base.phrases import named
 from ..._model import settings as table
 from ..._model.manifest import NeedEntry, UserEntry
 from ..._model.stages import HEALTH
@@ -14,9 +15,8 @@ from ..._model.workflows import CONVERGE
 from ..controller import Controller
 from ..host.lock import process_table
 from ..host.model import Host
-from ..state import Run
+from ..state import Prospect, Run
 from ..variables import Variables
-from ..wording import named
 from .groups import lacking_groups
 
 
@@ -38,13 +38,13 @@ def _misspelt(need: NeedEntry, users: Sequence[UserEntry], controller: Controlle
     return None
 
 
-def _selected_users(run: Run, need: NeedEntry) -> list[UserEntry]:
+def _selected_users(run: Prospect, need: NeedEntry) -> list[UserEntry]:
     return [
         user for user in need["users"] if need["to_parse"] or run.settings.selection.selects(user["tags"])
     ]
 
 
-def _needs(run: Run, hosts: Sequence[Host]) -> list[NeedEntry]:
+def _needs(run: Prospect, hosts: Sequence[Host]) -> list[NeedEntry]:
     """Of their role, less what only the folder's converge needs if they converge by other means."""
     needs = run.role(hosts[0].role)["needs"]
     if any(host.converges_from_folder for host in hosts):
@@ -53,7 +53,7 @@ def _needs(run: Run, hosts: Sequence[Host]) -> list[NeedEntry]:
     return [{**need, "users": users} for need, users in left if users or not need["users"]]
 
 
-def _without_folder(run: Run, host: Host, need: NeedEntry) -> Iterator[UpstepError]:
+def _without_folder(run: Prospect, host: Host, need: NeedEntry) -> Iterator[UpstepError]:
     work = "the external deploy steps" if run.workflow.external else "its playbook's own preparation"
     message = f"Without a config-download folder, this workflow cannot run {work} (of {need['provider']})."
     if _selected_users(run, need) and need["name"] in run.settings.provided:
@@ -66,7 +66,7 @@ def _without_folder(run: Run, host: Host, need: NeedEntry) -> Iterator[UpstepErr
 
 
 def for_host(
-    run: Run, host: Host, variables: Variables, supplied: Mapping[str, Any]
+    run: Prospect, host: Host, variables: Variables, supplied: Mapping[str, Any]
 ) -> Iterator[UpstepError]:
     role, settings, workflow = run.role(host.role), run.settings, run.workflow
     needs = _needs(run, [host])
@@ -108,7 +108,7 @@ def for_host(
         )
 
 
-def unguarded_storage(run: Run, host: Host) -> Iterator[UpstepError]:
+def unguarded_storage(run: Prospect, host: Host) -> Iterator[UpstepError]:
     """Asked once the drivers have looked for their clusters."""
     rolls = (
         host.options.strategy == "rolling" and run.settings.selection.is_ordinary and run.workflow.post_list
@@ -134,7 +134,7 @@ def for_twins(hosts: Sequence[Host]) -> Iterator[UpstepError]:
         )
 
 
-def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[UpstepError]:
+def for_role(run: Prospect, hosts: Sequence[Host], variables: Variables) -> Iterator[UpstepError]:
     """``hosts`` are this run's hosts of one role."""
     name = hosts[0].role
     role, members = run.role(name), run.settings.members[name]
@@ -171,15 +171,19 @@ def for_role(run: Run, hosts: Sequence[Host], variables: Variables) -> Iterator[
             yield UpstepError(hazard["message"], fix=hazard["fix"])
 
 
-def for_controller(run: Run, hosts: Sequence[Host], controller: Controller) -> Iterator[UpstepError]:
+def not_installed(run: Prospect, hosts: Sequence[Host], controller: Controller) -> list[UpstepError]:
     """What the controller lacks for these hosts of one role."""
-    lacking = [
+    return [
         _misspelt(need, users, controller) or _lacking(need, users)
         for need in _needs(run, hosts)
         if need["kind"] not in ("variable", "group", "folder") and need["name"] not in run.settings.provided
         if (users := _selected_users(run, need)) and not controller.has(need["kind"], need["name"])
     ]
-    yield from lacking
+
+
+def for_controller(run: Run, hosts: Sequence[Host], controller: Controller) -> Iterator[UpstepError]:
+    """Once it lacks nothing, whether Ansible can load their task files."""
+    yield from (lacking := not_installed(run, hosts, controller))
     stages, steps = (
         dict.fromkeys(stage for host in hosts for stage in host.stages),
         run.role(hosts[0].role)["steps"],

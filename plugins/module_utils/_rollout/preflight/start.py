@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..._base.errors import UpstepError
+from ..._base.phrases import named
 from ..._model import settings as table
 from ..._model.manifest import Manifest
 from ..._model.settings_types import amount
@@ -15,10 +16,10 @@ from ..controller import Controller
 from ..host.lock import new_holder
 from ..host.skips import check_skips
 from ..host.turn import check_turn
+from ..record import record_folder
 from ..report import report_path
 from ..state import Run, Settings
 from ..variables import Variables, key_of, plain
-from ..wording import named
 from . import agreement as agreeing
 from .exclusion import excluded_hosts
 from .groups import supplied_groups
@@ -90,6 +91,7 @@ def open_run(
         started=time.time(),
         command=controller.command(manifest["open_parameters"]),
         report=report_path(variables, suffix),
+        record=record_folder(report_path(variables), workflow.name, run_id),
         folder=folder,
         check_mode=bool(variables.values["ansible_check_mode"]),
         selection=controller.selection,

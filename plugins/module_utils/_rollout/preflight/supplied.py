@@ -11,7 +11,7 @@ from ..._model.manifest import DEFAULT_PREFIX, Manifest, RoleEntry
 from ..._model.settings_types import as_flag
 from ..._model.tripleo import SERVICE_VARIABLE
 from ..host.model import Host
-from ..state import Run
+from ..state import Prospect
 from ..variables import Variables, plain
 from .groups import service_hosts
 
@@ -43,7 +43,7 @@ def bootstrap_nodes(
     return nodes
 
 
-def supplied_variables(run: Run, host: Host, variables: Variables) -> dict[str, Any]:
+def supplied_variables(run: Prospect, host: Host, variables: Variables) -> dict[str, Any]:
     role, bootstrap = run.role(host.role), run.settings.bootstrap
     services = service_hosts(run.manifest["fleet"], run.settings.members)
     ours: dict[str, Any] = {

@@ -22,6 +22,8 @@ from ..host.remote import Execute, Remote
 from ..host.skips import plan_skips
 from ..host.stages import pending_stages, stages_of
 from ..host.turn import entry_of
+from ..look.fleet import Past
+from ..look.witness import Witness
 from ..options import HOOKS, Options, read_options
 from ..state import Run
 from ..variables import Variables
@@ -67,6 +69,9 @@ def survey(
             host.problems += map(str, refusals.for_host(run, host, variables, given))
             plan_prefetch(run, host, variables.with_values(given))
         plan_skips(run, host, variables)
+        host.sight.past = Past(tuple(last.finished), last.updated) if last else Past()
+        if not settings.validating:
+            Witness(run, host, execute).glance()
     except UpstepError as error:
         host.problems.append(str(error))
     host.surveyed = True
@@ -163,6 +168,7 @@ def _go_on_from(run: Run, host: Host, old: Journal) -> None:
         if old.is_half_done:
             # Its services may be down, and only this journal knows that they ran.
             host.journal.running, host.journal.units, host.journal.before = old.running, old.units, old.before
+            host.journal.snapshot, host.journal.stopped_by_hook = old.snapshot, old.stopped_by_hook
 
 
 def _obstacles_to_resuming(run: Run, host: Host) -> Iterator[UpstepError]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from ..wording import named
+from ..._base.phrases import named
 from .groups import Group
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._base.errors import UpstepError
+from ..._base.phrases import named
 from ..events import LOST
 from ..host.failure import describe_end
 from ..host.memory import entries_of
@@ -15,7 +16,6 @@ from ..host.task_file import write_task_file
 from ..player import Player, Turn
 from ..report import Reporter
 from ..state import Run
-from ..wording import named
 from . import admission
 from .admission import Answer, State
 from .groups import Group

@@ -16,6 +16,7 @@ from ..host.stages import first_steps
 from ..options import read_options
 from ..preflight.agreement import Agreement, for_plan
 from ..preflight.exclusion import excluded_hosts
+from ..preflight.foreseen import foreseen
 from ..preflight.groups import lacking_groups, supplied_groups
 from ..preflight.matching import hosts_of_run, members_of
 from ..tags import Selection
@@ -65,6 +66,7 @@ def _of_roles(
     for error in quorum_refusals(planned):
         raise error
     order = starting_order(planned)
+    refusals = foreseen(manifest, agreement, members, excluded, hosts, controller)
     for role_name, role in roles.items():
         strategies = {host.name: host.options.strategy for host in hosts if host.role == role_name}
         rollout = _rollout(order, strategies, role["strategy"])
@@ -75,6 +77,8 @@ def _of_roles(
             rollout["excluded"] = left_out
         if note := notes(rules).get(role_name):
             rollout["note"] = note
+        if refusals.get(role_name):
+            rollout["refusals"] = refusals[role_name]
         yield role_name, rollout
 
 

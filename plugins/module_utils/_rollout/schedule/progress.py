@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from ..._base.phrases import span
 from ..host.model import Round
-from ..wording import span
 from .admission import Answer, State
 from .groups import Group
 
