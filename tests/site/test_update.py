@@ -7,6 +7,7 @@ pytestmark = [pytest.mark.long, needs_shared]
 
 FAULT, FAILED_STAGE = "/etc/lab-fail-step-3", "common_deploy_steps_tasks step 3"
 A_MONTHS_WORK = ["update 1", "host-prep", *(f"deploy {step}" for step in range(1, 6)), "post-update 1"]
+A_MONTHS_FILES = {"TO FILL"}
 
 # The first three come from inside the running container; the last is whether systemd watches that container.
 RUNNING = """
@@ -128,3 +129,43 @@ def test_the_second_month_runs_under_a_new_id(site, second_month):
     for host in site.lab.hosts:
         assert_runs(site, host, 2)
         assert logged(site, host) == work_of(1, 2)
+        changes = by_name(report)[host]["changes"]
+        assert changes["packages"] == [{"name": "lab-web.noarch", "before": "1-1", "after": "2-1"}]
+        assert [(it["name"], it["after"].split()[0]) for it in changes["images"]] == [
+            ("lab_web", "127.0.0.1:8787/web:2")
+        ]
+        assert {it["name"] for it in changes["files"]} == A_MONTHS_FILES
+        assert not any(changes[kind] for kind in ("units", "containers", "ports", "kernel"))
+        said = site.lab.shell(host, "journalctl --quiet -o cat -t upstep").splitlines()
+        assert [line.partition(", by ")[0] for line in said[-2:]] == [
+            "update 'month-2' started",
+            "update 'month-2' ended: done",
+        ]
+    assert done.stdout.count("Changed on ") == 1
+
+
+@pytest.mark.parametrize(
+    ("month", "fault", "named", "logged_line"),
+    [
+        (3, "loops", "lab_web", "The server has lost a library."),
+        (4, "sickens", "container lab_web is unhealthy", "The server has no pages."),
+        (5, "dies", "unit lab-agent has failed", "The agent has lost a library."),
+    ],
+)
+def test_a_bad_update_stops_at_the_canary(site, month, fault, named, logged_line):
+    """Each is the next try after the one before, and is still held to what ran before the first."""
+    if site.core != "oldest":
+        pytest.skip("the gate is the same on every core")
+    canary, other = site.computes
+    again = {"upstep_start_over": True} if month > 3 else {}
+
+    done, report = site.update(
+        site.prepare(month, fault), "--limit", "Compute", upstep_id=f"month-{month}", **again
+    )
+
+    hosts = by_name(report)
+    assert done.returncode != 0
+    assert (hosts[canary]["failed_step"], hosts[other]["state"]) == ("health", "untouched")
+    assert named in hosts[canary]["message"].splitlines()[0]
+    assert logged_line in hosts[canary]["message"]
+    assert_runs(site, other, 2)

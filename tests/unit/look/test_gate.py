@@ -192,7 +192,7 @@ def test_a_service_that_crashed_until_its_database_came_back_passes():
     assert living.now >= 150
 
 
-@pytest.mark.parametrize(("age", "seconds"), [(0, 18), (100, 6)])
+@pytest.mark.parametrize(("age", "seconds"), [(0, 19), (100, 1)])
 def test_a_good_service_is_watched_no_longer_than_it_must_be(age, seconds):
     living = Living(lambda now: {"started": "2", "age": age + now})
     assert (living.watched(), living.now) == ([], seconds)
@@ -200,4 +200,4 @@ def test_a_good_service_is_watched_no_longer_than_it_must_be(age, seconds):
 
 def test_a_dead_unit_fails_soon():
     living = Living(lambda now: DEAD)
-    assert (living.watched(), living.now) == (["unit web is inactive"], 18)
+    assert (living.watched(), living.now) == (["unit web is inactive"], 19)

@@ -17,7 +17,14 @@ VERSION_1 = """{
  "variables": {"probe": {"rc": 0}}, "facts": {}, "pin_files": [], "finished": {"winter": "fedcba9876543210"}
 }"""
 
-SINCE_VERSION_3 = {"host": "", "run": "", "attempt": None, "skipped": []}
+SINCE_VERSION_3 = {
+    "host": "",
+    "run": "",
+    "attempt": None,
+    "skipped": [],
+    "snapshot": "",
+    "stopped_by_hook": [],
+}
 
 
 def test_version_2_opens_whole():

@@ -27,10 +27,12 @@ def missed(pasts: Mapping[str, Past]) -> dict[str, list[str]]:
     for past in pasts.values():
         latest[past.ids] = max(past.when, latest.get(past.ids, 0))
     others = sorted(latest, key=latest.__getitem__)
-    found = {
-        name: list(dict.fromkeys(one for ids in others for one in _later(own, ids, latest[ids])))
-        for name, own in pasts.items()
-    }
+    found = {}
+    for name, own in pasts.items():
+        last = own.ids[-1] if own.ids else None
+        older = {one for ids in others if last in ids for one in ids[: ids.index(last)]}
+        later = (one for ids in others for one in _later(own, ids, latest[ids]))
+        found[name] = list(dict.fromkeys(one for one in later if one not in older))
     return {name: ids for name, ids in found.items() if ids}
 
 

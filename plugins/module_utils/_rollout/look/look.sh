@@ -163,7 +163,9 @@ answer() {
     remember) # TEXT, with the entry in $content
         syslog "$1"
         # A full disk may have cut the last line short.
-        if [ "$(tail -c 1 "$folder/history.jsonl" 2>/dev/null)" ]; then echo >>"$folder/history.jsonl"; fi
+        if [ -s "$folder/history.jsonl" ] && [ "$(tail -c 1 "$folder/history.jsonl")" ]; then
+            echo >>"$folder/history.jsonl"
+        fi
         printf '%s\n' "$content" | dd of="$folder/history.jsonl" bs=64k oflag=append conv=notrunc,fsync 2>/dev/null ||
             echo full
         ;;

@@ -1,0 +1,102 @@
+"""A Train site in containers, and an undercloud's Ansible settings. docs/development.md says what is real."""
+
+import json
+import shutil
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from . import folders
+from .containers import Lab, containers, run
+from .cores import VENVS, program
+
+HERE = Path(__file__).parents[1] / "site"
+TRIPLEO = VENVS / "tripleo"
+# A host takes minutes, so the two Computes go together.
+SIDE_BY_SIDE = {"upstep_canary": 0, "upstep_batch": {"Compute": 2}}
+HOST_VARIABLES = {
+    "lab_connection": "ssh",
+    "lab_image": "localhost/upstep-site",
+    "lab_podman_args": ["--privileged", "--cgroupns=private", "--volume=/var/lib/containers"],
+    "lab_units": ["openvswitch"],
+}
+
+
+def settings(*, mended):
+    """What points Ansible at tripleo-ansible."""
+    home = TRIPLEO / ("mended" if mended else "published")
+    return {
+        "ANSIBLE_ROLES_PATH": str(home / "roles"),
+        "ANSIBLE_LIBRARY": str(home / "plugins/modules"),
+        "ANSIBLE_MODULE_UTILS": str(home / "plugins/module_utils"),
+        "ANSIBLE_ACTION_PLUGINS": str(home / "plugins/action"),
+        "ANSIBLE_FILTER_PLUGINS": str(home / "plugins/filter"),
+        "PYTHONPATH": str(TRIPLEO / "python"),
+    }
+
+
+@dataclass(frozen=True)
+class Site:
+    core: str
+    lab: Lab
+    work: Path
+
+    @property
+    def controller(self):
+        return self.lab.hosts[0]
+
+    @property
+    def computes(self):
+        return self.lab.hosts[1:]
+
+    def on_each_host(self, script):
+        return {host: self.lab.shell(host, script) for host in self.lab.hosts}
+
+    def prepare(self, month, fault=""):
+        """Publish a month's packages and images, and download its configuration."""
+        self.on_each_host(f"/opt/lab/publish {month} {fault}")
+        scripts = self.work / "scripts"
+        (scripts / "common").mkdir(parents=True, exist_ok=True)
+        shutil.copy(TRIPLEO / "templates/common/container-puppet.sh", scripts / "common")
+        connections = {"undercloud": {"ansible_python_interpreter": str(program(self.core, "python"))}}
+        for path in self.lab.inventory.glob("lab-*.yml"):
+            connections |= yaml.safe_load(path.read_text())["all"]["hosts"]
+        return folders.build(
+            "train",
+            self.work / f"month-{month}",
+            {"Controller": [self.controller], "Compute": self.computes},
+            overlays=[HERE / "overlay", scripts],
+            environments=["environment.yaml"],
+            parameters={
+                "LabMonth": str(month),
+                "ContainerLabWebImage": f"127.0.0.1:8787/web:{month}",
+                "ContainerLabWebConfigImage": f"127.0.0.1:8787/config:{month}",
+            },
+            host_variables=connections,
+            already_run=False,
+        )
+
+    def update(self, folder, *options, mended=None, **variables):
+        """The finished command, and its report if it got as far as the hosts."""
+        report = self.work / "report.json"
+        report.unlink(missing_ok=True)
+        given = {"upstep_config_dir": str(folder), "upstep_report": str(report), **variables}
+        given = given if options else SIDE_BY_SIDE | given
+        command = [program(self.core, "ansible-playbook"), "-i", folder / folders.INVENTORY]
+        env = settings(mended=self.core == "newest" if mended is None else mended)
+        done = run(
+            *command, "upstep.openstack.update", "-e", json.dumps(given), *options, env=env, check=False
+        )
+        print(done.stdout)
+        return done, json.loads(report.read_text()) if report.exists() else None
+
+
+@contextmanager
+def deployed(core, work):
+    """In month 0."""
+    with containers(work, count=3, **HOST_VARIABLES) as lab:
+        site = Site(core, lab, work)
+        site.on_each_host("/opt/lab/deploy")
+        yield site
