@@ -35,6 +35,8 @@ def test_a_half_done_run_resumes_from_a_new_render(fleet, commit, version):
     resumed = fleet.run(playbook="out/update.yml")
     assert resumed.trace == ["n2:start", "n2:converge", "n3:stop", "n3:start", "n3:converge"]
     assert resumed.states == {"n1": "already-done", "n2": "done", "n3": "done"}
+    assert resumed.says("n2: It has no first snapshot") and resumed.hosts["n2"]["changes"] is None
+    assert resumed.hosts["n3"]["changes"] is not None
 
 
 def test_a_finished_plan_with_images_is_still_the_same_plan(fleet):

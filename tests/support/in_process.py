@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -59,11 +60,6 @@ def _holds(clauses, scope):
     return all(_render(f"{{{{ ({clause}) and true }}}}", scope) for clause in listed)
 
 
-def _shell(argv, stdin):
-    done = subprocess.run(argv, input=stdin, capture_output=True, text=True)
-    return {"rc": done.returncode, "stdout": done.stdout, "stderr": done.stderr}
-
-
 def _no_link(argv, stdin):
     raise AnsibleConnectionFailure
 
@@ -74,13 +70,20 @@ class InProcess(Fleet):
     def __init__(self, folder, monkeypatch):
         super().__init__(folder)
         self.on_trace, self._monkeypatch = lambda event: None, monkeypatch
+        self.on_end = lambda: None
         monkeypatch.setenv("PATH", str(BARE_HOST), prepend=os.pathsep)
+
+    def shell(self, host, argv, stdin):
+        environment = {**os.environ, "STAND_IN": host}
+        done = subprocess.run(argv, input=stdin, capture_output=True, text=True, env=environment)
+        return {"rc": done.returncode, "stdout": done.stdout, "stderr": done.stderr}
 
     def run(self, *options, playbook="upstep.openstack.upgrade", succeeds=True, **variables):
         given = dict(zip(options[::2], options[1::2], strict=True))
         run = _Playbook(self, given, {**self.variables, **variables})
         self._monkeypatch.setattr(run_control.Display, "display", lambda _, text, **__: run.say(text))
         outcome = run.run(playbook.rpartition(".")[2])
+        self.on_end()
         output = "\n".join(run.lines)
         assert (outcome in ("done", "paused")) == succeeds, output
         return Result(int(not succeeds), output, json.loads((self.folder / "upstep-report.json").read_text()))
@@ -135,7 +138,10 @@ class _Playbook:
         values = scope or self.hostvars[host]
         action = plugin.ActionModule.__new__(plugin.ActionModule)
         action.variables = Variables(values, lambda value, other, _: _render(value, other or values))
-        action.controller, action.execute = self, _no_link if host in self.gone else _shell
+        action.controller, action.execute = (
+            self,
+            _no_link if host in self.gone else partial(self.fleet.shell, host),
+        )
         action.reconnecting = lambda seconds: action.execute
         return getattr(action, f"operation_{operation}")(**arguments)
 
