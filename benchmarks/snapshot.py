@@ -30,7 +30,9 @@ MARK, START = "the-runs-token", "upstep-output\n"
 INSTALL = f"""
 {{ printf 'Name: many\\nVersion: %s\\nRelease: 1\\nSummary: s\\nLicense: MIT\\nBuildArch: noarch\\n' $version
   printf '%%description\\n'
-  for n in $(seq {PACKAGES}); do printf '%%package %s\\nSummary: s\\n%%description %s\\n%%files %s\\n' $n $n $n; done
+  for n in $(seq {PACKAGES}); do
+    printf '%%package %s\\nSummary: s\\n%%description %s\\n%%files %s\\n' $n $n $n
+  done
 }} >/tmp/many.spec
 rpmbuild --quiet -bb --define "_rpmdir /tmp/$version" /tmp/many.spec
 rpm --quiet -U /tmp/$version/noarch/*.rpm
