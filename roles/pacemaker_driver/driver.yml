@@ -5,3 +5,8 @@ order: 50
 # The unit that runs while a host is in the cluster.
 in_cluster: {Pacemaker: pacemaker}
 guards: []
+# It marks a unit only when it starts one. The CIB also has those that it found running.
+runs_units: |
+  ls /run/systemd/system/*.d/50-pacemaker.conf | sed 's,.*/\(.*\)\.d/.*,\1,'
+  grep -E '<primitive .*class="(systemd|service|lsb)"' /var/lib/pacemaker/cib/cib.xml |
+    sed -n 's/.* type="\([^"]*\)".*/\1/p'

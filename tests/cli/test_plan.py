@@ -1,6 +1,7 @@
 import json
 import re
 import subprocess
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -73,7 +74,12 @@ def test_the_batches_are_those_of_a_real_run(tmp_path):
     plan = valid(upstep_json("plan", *options, "--format", "json", cwd=tmp_path))
     control, compute = (role["rollout"] for role in plan["workflows"][0]["roles"])
     shown = compute["early_batches"]["upgrade_batch_tasks"] + control["batches"] + compute["batches"]
-    assert shown == ran.batches == [["n3", "n1"], ["n2"], ["c2", "c1"], ["n3"], ["n1", "n2"]]
+    # A lockstep role has a play for its step, and another for the gate.
+    assert (
+        shown
+        == [hosts for hosts, _ in groupby(ran.batches)]
+        == [["n3", "n1"], ["n2"], ["c2", "c1"], ["n3"], ["n1", "n2"]]
+    )
     assert plan["digests"]["upgrade"] == ran.report["digest"]
     assert "n3" in upstep("report", "upstep-report.json", cwd=tmp_path).stdout
 

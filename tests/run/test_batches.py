@@ -16,7 +16,8 @@ def test_a_canary_goes_first_and_each_batch_ends_before_the_next(fleet):
         *("stop", "start"),
     ]
     assert result.report["outcome"] == "done"
-    assert [path.name for path in fleet.state("h1").iterdir()] == ["journal-upgrade.json"]
+    kept = ["history.jsonl", "journal-upgrade.json", "snapshot-upgrade.first", "snapshot-upgrade.last"]
+    assert sorted(path.name for path in fleet.state("h1").iterdir()) == kept
 
 
 def test_the_failure_budget_is_over_the_whole_run(in_process):
@@ -43,7 +44,7 @@ def test_batch_tasks_then_lockstep_roles_then_rolling_ones(in_process):
         Controller={"upgrade_batch_tasks": [traced("early", 1)], "upgrade_tasks": TWO_STEPS},
     )
     result = in_process.run(upstep_batch={"Compute": 2}, upstep_canary="0")
-    assert result.batches == [["k1"], ["k2"], ["k1", "k2"], ["k1", "k2"], ["c1", "c2"]]
+    assert result.batches == [["k1"], ["k2"], *[["k1", "k2"]] * 3, ["c1", "c2"]], "two steps and the gate"
     assert [event[0] + event[2:] for event in result.trace] == [
         *("k:early", "k:early", "k:stop", "k:stop", "k:start", "k:start"),
         *("c:stop", "c:stop", "c:start", "c:start"),

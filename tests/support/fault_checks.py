@@ -4,7 +4,8 @@ import time
 
 from support.faults import STEPS, wait_until
 
-CLEAN = ("was active 2.0", "active inactive", "journal-upgrade.json")
+STATE_FILES = "history.jsonl journal-upgrade.json snapshot-upgrade.first snapshot-upgrade.last"
+CLEAN = ("was active 2.0", "active inactive", STATE_FILES)
 
 
 def quick(core, mode):

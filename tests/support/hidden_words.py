@@ -22,7 +22,13 @@ wombat woodpecker zucchini""".split()
 REGISTRY = "registry.example.com"
 FAILING = "Log in and fail"
 _DECLARATION = re.compile(r"^  (\w+):\n((?:    .*\n|\n)+)", re.MULTILINE)
-_ENVIRONMENTS = ("rhsm.yaml", "ssl/enable-tls.yaml", "services/barbican.yaml", "services/octavia.yaml")
+_ENVIRONMENTS = (
+    "podman.yaml",
+    "rhsm.yaml",
+    "ssl/enable-tls.yaml",
+    "services/barbican.yaml",
+    "services/octavia.yaml",
+)
 _SHAPES = {
     "ContainerImageRegistryCredentials": lambda word: {REGISTRY: {"robot": word()}},
     "RhsmVars": lambda word: {

@@ -92,6 +92,11 @@ def cluster_units() -> dict[str, str]:
     return {title: unit for driver in drivers for title, unit in driver.facts.get("in_cluster", {}).items()}
 
 
+def clustered_units_script() -> str:
+    """Prints the units on a host that a cluster runs, and may move to another."""
+    return "\n".join(driver.facts.get("runs_units", "") for driver in own_drivers().values())
+
+
 def module_environment() -> dict[str, str]:
     """A module is sent only Python files, so its action plugin must tell it what the folders say."""
     return {_FOR_MODULES: json.dumps(_outlines())}

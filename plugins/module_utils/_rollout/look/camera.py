@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..._base.errors import UpstepError
 from ..._base.passwords import without_passwords
+from ..._model.drivers import clustered_units_script
 from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot
 from ..host.remote import Execute
 from .history import History, read_history
@@ -104,7 +105,8 @@ class Camera:
 
     def _run(self, operation: str, *arguments: str, content: str = "") -> dict[str, list[str]]:
         """The answer's lines, by section."""
-        script = f"{{\necho {_START}\ncontent={shlex.quote(content)}\n{_SCRIPT}}}\n"
+        given = f"content={shlex.quote(content)} clustered={shlex.quote(clustered_units_script())}"
+        script = f"{{\necho {_START}\n{given}\n{_SCRIPT}}}\n"
         result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
         try:
             text = base64.b64decode(str(result.get("stdout")).partition(_START)[2]).decode(errors="replace")

@@ -41,7 +41,7 @@ units() ( # UNIT...: asked about even if they do not run
     set -f
     # systemd 219 ignores the properties that it lacks.
     if names=$(listed service) && shown=$(systemctl show -p Id,Names,LoadState,ActiveState,SubState,UnitFileState \
-        -p Type,Result,RemainAfterExit,NRestarts,Transient,TriggeredBy,BusName,StopWhenUnneeded,DropInPaths \
+        -p Type,Result,RemainAfterExit,NRestarts,Transient,TriggeredBy,BusName,StopWhenUnneeded \
         -p RequiredBy,WantedBy,ExecMainStartTimestampMonotonic,ExecMainExitTimestampMonotonic \
         -p ActiveEnterTimestampMonotonic -- $(printf '%s\n' $names $(timed_checks) "$@" | sort -u)); then
         printf '%s\n\n' "$shown" | awk '$0 != "" { line = line "\t" $0; next } { print "unit" line; line = "" }'
@@ -49,9 +49,7 @@ units() ( # UNIT...: asked about even if they do not run
     else
         printf 'silent\tsystemctl\n'
     fi
-    # Pacemaker marks a unit only when it starts one. This file also has those that it found running.
-    grep -E '<primitive .*class="(systemd|service|lsb)"' /var/lib/pacemaker/cib/cib.xml 2>/dev/null |
-        sed -n "s/.* type=\"\([^\"]*\)\".*/resource$tab\1/p"
+    sh -c "$clustered" 2>/dev/null | sed "s/^/resource$tab/"
 )
 
 # The engines print a value on each line. Format strings differ between releases, and the whole holds passwords.

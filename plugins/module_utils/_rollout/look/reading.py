@@ -71,7 +71,7 @@ def _unit(shown: Mapping[str, str], uptime: float, resources: Collection[str]) -
         restarts=int(said["NRestarts"]) if said["NRestarts"].isdigit() else 0,
         transient=said["Transient"] == "yes",
         on_demand=bool(said["TriggeredBy"] or said["BusName"]) or said["StopWhenUnneeded"] == "yes",
-        clustered="50-pacemaker.conf" in said["DropInPaths"] or any(name in resources for name in names),
+        clustered=any(name in resources for name in names),
         needed_by=tuple(_short(f"{said['RequiredBy']} {said['WantedBy']}")),
     )
     yield from ((name, unit) for name in names)
