@@ -20,7 +20,7 @@ TEMPLATE = Path(__file__).parents[1] / "faults/widget.yaml"
 STEPS = [f"upgrade_tasks step {number}" for number in range(4)]
 _VARIABLES = {
     "upstep_services": [str(TEMPLATE)],
-    "upstep_health_settle": 2,
+    "upstep_health_settle": 1,
     "upstep_gather_subset": "!all,!min",
     "upstep_reconnect_timeout": 5,
 }

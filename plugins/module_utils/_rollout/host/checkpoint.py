@@ -91,11 +91,10 @@ class Checkpoint:
             journal.state, journal.finished[journal.id], journal.down = "done", journal.digest, {}
             memory.forget_values(host)
         if not host.pending:
-            self.witness.look_last()
+            # First, since no later run comes back to a host whose journal says done.
+            self.witness.end(journal.state)
         had_room = self._write(release=not host.pending)
         host.state = journal.state
-        if not host.pending:
-            self.witness.end(host.state)
         if not had_room and host.pending:
             raise UpstepError(
                 f"{host.options.state_dir} is full. '{stage or 'Its start'}' is recorded as done.",

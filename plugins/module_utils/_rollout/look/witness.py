@@ -81,10 +81,10 @@ class Witness:
         if faults:
             raise failure(self._camera, faults)
 
-    def look_last(self) -> None:
+    def _look_last(self) -> None:
         """The work is over, so what goes wrong from here on is only a note."""
         try:
-            if self._sight.began and not self._sight.is_fresh and self._host.journal.snapshot is not None:
+            if not self._sight.is_fresh and self._host.journal.snapshot is not None:
                 self._take_in(self._take_last())
         except UpstepError as error:
             self._run.save_changes(self._host.name, None)
@@ -95,7 +95,7 @@ class Witness:
         host, sight, settings = self._host, self._sight, self._settings
         if not sight.began:
             return
-        self.look_last()
+        self._look_last()
         entry = Entry(
             settings.workflow,
             settings.id,
