@@ -238,7 +238,7 @@ NOVA_MIGRATION_RUNS = Setting("nova_migration_runs", POSITIVE, 1000, "host",
     help="The most runs of the online migrations")
 NOVA_CONTROL_HOST = Setting("nova_control_host", TEXT, "", "run",
     help="Where service records are read and database records kept. By default, the first of the group "
-    "`nova_conductor` or `Controller`")
+    "`nova_conductor` or `Controller` that runs nova's API")
 NOVA_HOST = Setting("nova_host", TEXT, "", "host",
     help="The host's name in nova. By default, what its nova says")
 NOVA_EXEC = Setting("nova_exec", COMMAND, "", "host", private=True,

@@ -38,7 +38,7 @@ def records():
     )
     urls = [cell.database_connection for cell in cells if cell.uuid != cell.CELL0_UUID]
     alive_since = datetime.datetime.utcnow() - datetime.timedelta(seconds=CONF.service_down_time)
-    for url in set(urls or [CONF.database.connection]):
+    for url in set(urls or [CONF.database.connection]) - {None}:
         with sqlalchemy.create_engine(url).connect() as database:
             rows = database.execute(sqlalchemy.text("SELECT * FROM services WHERE deleted = 0"))
             columns = list(rows.keys())

@@ -47,8 +47,12 @@ def _likely_names(task: Task) -> list[str]:
 def choose_control(task: Task) -> dict[str, Any]:
     variables, groups = task.variables, task.variables.values["groups"]
     grouped = (plain(groups.get(name, [])) for name in task.items("nova_host_control_groups"))
+    # A cell's own conductor sees only that cell.
+    with_api = set(groups.get("nova_api", ()))
     control = variables.text("nova_host_control") or min(
-        next(filter(None, grouped), None) or _conductors(task), default=""
+        next(filter(None, grouped), None) or _conductors(task),
+        key=lambda name: (name not in with_api, name),
+        default="",
     )
     if control not in groups["all"]:
         why = f"{control} is not in the inventory" if control else "cannot tell which to use"
@@ -71,7 +75,9 @@ def read_records(task: Task, control: str) -> dict[str, Any]:
     # The inventory may call nova in another way there than on the host that the task runs for.
     there = task.variables.of_host(control)
     prefix, python, manage = (
-        there.read(setting) if setting.variable in there.values else task.variables.text(own)
+        there.read(setting)
+        if setting.variable in there.values or task.variables.text(own) == task.variables.read(setting)
+        else task.variables.text(own)
         for own, setting in (
             ("nova_host_exec", settings.NOVA_EXEC),
             ("nova_host_python", settings.NOVA_PYTHON),
