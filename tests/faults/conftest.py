@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("support.fault_checks")
 # With the fault, it lasts until the health gate has seen it up and sleeps, however slow the machine is.
 WIDGETD = (
     "/bin/sh -c 'test -e /srv/faults/die || exec sleep infinity; "
-    """until pgrep -fx "sleep 2"; do sleep 0.1; done'"""
+    """until pgrep -fx "sleep 1"; do sleep 0.1; done'"""
 )
 STEP = """\
 # Logs that step $1 has begun, then does what the files in /srv/faults ask for.

@@ -96,12 +96,16 @@ class Play:
 
     def _hear(self, callback: str, arguments: Sequence[Any], options: Mapping[str, Any]) -> None:
         if callback in OUTCOMES:
-            self.on_event(*event_of(callback, arguments[0], ignore_errors=bool(options.get("ignore_errors"))))
+            host, event = event_of(callback, arguments[0], ignore_errors=bool(options.get("ignore_errors")))
+            # Each worker that is kept holds two file descriptors.
+            self._workers.pop(host, None)
+            self.on_event(host, event)
         elif callback == "v2_runner_on_start":
             _stand_somewhere()
-            self._workers[arguments[0].name] = next(
-                (it for it in self._queue._workers if it and it.pid is None), None
-            )
+            for worker in (it for it in self._queue._workers if it and it.pid is None):
+                # The newest cores close one that has ended, and its exit status would go with that.
+                worker.close = lambda: None
+                self._workers[arguments[0].name] = worker
         elif callback == "v2_playbook_on_task_start" and arguments[0].action.rpartition(".")[2] == "meta":
             # It has no result, and may end the play for any host.
             task = arguments[0]
