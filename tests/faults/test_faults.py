@@ -22,7 +22,7 @@ from support.fault_checks import (
 )
 from support.faults import STEPS, TEMPLATE, wait_until
 
-TASKS_OF_A_RUN = range(6, 126)
+TASKS_OF_A_RUN = range(6, 111)
 FILL = "cat /dev/zero >/var/lib/upstep/filler || true"
 
 

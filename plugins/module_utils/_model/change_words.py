@@ -80,6 +80,8 @@ def change_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     for group in groups[:_GROUPS_SHOWN]:
         if group.contrast:
             yield f"Unlike the rest of {group.role}, {named(group.names)}: {group.contrast}."
+        elif not any(group.changes[kind] for kind in KINDS):
+            yield f"No package, image, configuration file or service changed on {named(group.names)}."
         else:
             yield f"Changed on {named(group.names)}: {describe(group.changes)}."
     if rest := [name for group in groups[_GROUPS_SHOWN:] for name in group.names]:
