@@ -24,4 +24,5 @@ build_ignore:
   - Makefile
   - pyproject.toml
   - requirements.lock
+  - upstep-runs
   - upstep-report.json
