@@ -13,6 +13,7 @@ from ansible.parsing.mod_args import ModuleArgsParser
 
 from . import folders, inventories, layouts, releases
 from .cores import program
+from .fleet import BARE_HOST
 from .traces import RECORDER, with_pasted_conditions
 
 HOSTS = {"Controller": ["controller-0"], "Compute": ["compute-0"]}
@@ -118,6 +119,7 @@ def recorder_settings(side):
     """The environment for a recorded run. ``side`` has the stand-ins, and gets the traces."""
     return {
         "TRACE_FOLDER": side,
+        "PATH": f"{BARE_HOST}{os.pathsep}{os.environ['PATH']}",
         "ANSIBLE_LIBRARY": side / "library",
         "ANSIBLE_ROLES_PATH": side / "roles",
         "ANSIBLE_COLLECTIONS_PATH": side,
