@@ -85,7 +85,10 @@ def test_no_run_or_report_has_a_word(tmp_path, monkeypatch, release, source):
         Comparison(folder, "update", tmp_path).upstep(**({} if source == "folder" else variables))
 
     side = tmp_path / "oldest"
-    texts = {path.name: path.read_text() for path in [side / "output", *side.glob("upstep-report.*")]}
+    texts = {
+        path.name: path.read_text()
+        for path in [side / "output", *side.glob("upstep-report.*"), *side.glob("upstep-runs/*/run.log")]
+    }
     assert hidden_words.FAILING in texts["upstep-report.json"], texts["output"][-3000:]
     assert hidden_words.FAILING in texts["upstep-report.html"]
     assert "OwnLogin" in leaks(owners, {"": (side / "compute-0.jsonl").read_text()})[""]

@@ -94,13 +94,17 @@ def site(release, workflow, work, services=None):
     }
     layouts.write(work / "own.yaml", own)
     lists = {"ComputeServices": ["OS::TripleO::Services::Own", "OS::TripleO::Services::NovaCompute"]}
-    lists |= {"ControllerServices": [f"OS::TripleO::Services::{it}" for it in services]} if services else {}
+    if services:
+        known = (it for it in services if (release, it) != ("queens", "Podman"))
+        lists["ControllerServices"] = [f"OS::TripleO::Services::{it}" for it in known]
     environment = {
         "resource_registry": {"OS::TripleO::Services::Own": str(work / "own.yaml")},
         "parameter_defaults": {**values, **lists, "ContainerImageRegistryLogin": True},
     }
     layouts.write(work / "words.yaml", environment)
     stock = [releases.CORPUS / release / "tree/environments" / name for name in _ENVIRONMENTS]
+    # Rocky's template for Octavia has a condition among its parameters, and so cannot be evaluated.
+    stock = [path for path in stock if (release, path.stem) != ("rocky", "octavia")]
     more = [*(str(path) for path in stock if path.exists()), str(work / "words.yaml")]
     folder = folder_traces.build(release, workflow, work / "folder", more_environments=more)
     options = [*releases.arguments(release), *(word for path in more for word in ("-e", path))]

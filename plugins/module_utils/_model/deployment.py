@@ -40,6 +40,8 @@ class Deployment:
     """The names that its files of variables define."""
     secret_variables: frozenset[str] = frozenset()
     """Those of them that hold a password or a key."""
+    secret_files: frozenset[str] = frozenset()
+    """The names of its roles' data files that hold one."""
     folder_files: frozenset[str] = frozenset()
     """The roles and task files that it brings along."""
     folder_images: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

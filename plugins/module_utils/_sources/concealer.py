@@ -200,7 +200,9 @@ class Concealer:
                     str(inner),
                     secret=secret
                     or self._is_secret_key(str(inner), item)
-                    or self._told_by_neighbour(str(inner), value),
+                    or self._told_by_neighbour(str(inner), value)
+                    # As in Ceph's lists of clients.
+                    or (self._by_look and inner == "key" and key.lower().endswith("keys")),
                 )
                 for inner, item in value.items()
             }

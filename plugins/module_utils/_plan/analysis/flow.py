@@ -91,13 +91,13 @@ def carried_variables(procedure: Procedure) -> list[str]:
 
 
 def secret_tasks(procedure: Procedure) -> set[Task]:
-    """The tasks that hold a hidden value, or read a variable that was made from one."""
+    """The tasks that hold a hidden value, or read a file that has one or a variable that was made from one."""
     tainted = {name for name, value in procedure.role.variables.items() if hidden_names(value)}
     tainted |= procedure.role.deployment.secret_variables
     tainted |= {
         name for step in procedure.stages for name, value in step.variables.items() if hidden_names(value)
     }
-    secret: set[Task] = set()
+    secret, files = set[Task](), procedure.role.deployment.secret_files
     for occurrence in (
         found for step in (*procedure.setup, *procedure.stages) for found in step.occurrences()
     ):
@@ -108,8 +108,15 @@ def secret_tasks(procedure: Procedure) -> set[Task]:
             occurrence.remaining_when,
             *(owner.keywords for owner in occurrence.chain),
         ]
-        if hidden_names(held) or (
-            tainted and any((found.variables | found.members) & tainted for found in all_mentions(occurrence))
+        text = repr(held) if files else ""
+        reads_file = "lookup(" in text and any(f"/{name}" in text for name in files)
+        if (
+            reads_file
+            or hidden_names(held)
+            or (
+                tainted
+                and any((found.variables | found.members) & tainted for found in all_mentions(occurrence))
+            )
         ):
             secret.add(task)
             tainted.update(variables_set(task))

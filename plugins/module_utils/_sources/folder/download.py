@@ -33,6 +33,11 @@ _EXTERNAL_DEPLOY = "external_deploy_steps_tasks.yaml"
 _ALWAYS_WRITTEN = ("update_tasks", "upgrade_tasks")
 _FILES_WITH_IMAGES = ("docker_config.yaml", "puppet_config.yaml")
 _IMAGE = re.compile(r"""^[ -]+(?:config_)?image: +["']?(\w[\w.:@-]*/[\w./:@-]+)["']?\s*$""", re.MULTILINE)
+_SECRET_IN_INVENTORY = frozenset(
+    f"role_data_{name}"
+    for name in ("docker_config", "docker_config_scripts", "config_settings", "merged_config_settings")
+)
+"""Queens has the roles' data in the inventory, which the plan does not read."""
 _SERIAL = re.compile(r"(?:.*default\()?\s*['\"]?(\d+%?)")
 _TASK_FILE = re.compile(r".*_(?:tasks|playbook)(?:_step\d+)?\.yaml")
 _ONE_STEP = re.compile(r"_step\d+\.yaml$")
@@ -44,8 +49,7 @@ class Download:
         self.secrets = secrets
         self.concealer = Concealer(secrets)
         self._secret_variables = self._learn_variables()
-        for name in self._role_data:
-            self.concealer.learn(self.folder.variables(name))
+        self._secret_files = self._learn_files()
         # All of them, so that what is hidden does not depend on the workflow.
         for name in (*folder.names("*.yaml"), *folder.names("*/*_tasks.yaml")):
             if _TASK_FILE.fullmatch(name) and not _ONE_STEP.search(name):
@@ -59,10 +63,14 @@ class Download:
             str(name) for name, value in self._variables() if self.concealer.learn({name: value})
         )
 
+    def _learn_files(self) -> frozenset[str]:
+        secret = [name for name in self._role_data if self.concealer.learn(self.folder.variables(name))]
+        return frozenset(PurePosixPath(name).name for name in secret)
+
     def learn_hidden(self, session: Session) -> None:
         """What the templates beside the folder hide is hidden in the folder too."""
         learn_parameters(self.concealer, session)
-        self._secret_variables = self._learn_variables()
+        self._secret_variables, self._secret_files = self._learn_variables(), self._learn_files()
 
     def _digest(self) -> str:
         # It must differ from 0.2.0's, which is all that keeps guesses at a password from that plan's digest.
@@ -191,7 +199,8 @@ class Download:
             config_dir=str(folder.path.absolute()),
             folder_digest=self.digest,
             folder_variables=frozenset(str(name) for name, _ in self._variables()),
-            secret_variables=self._secret_variables,
+            secret_variables=self._secret_variables | _SECRET_IN_INVENTORY,
+            secret_files=self._secret_files,
             folder_files=frozenset([*brought, *folder.names("*.y*ml")]),
             folder_images={role: self._images(role) for role in folder.roles},
         )

@@ -117,6 +117,7 @@ class ReleasedDownload(Download):
 
     def __init__(self, folder: Folder, secrets: Secrets) -> None:
         self.folder, self.secrets, self._secret_variables = folder, secrets, frozenset()
+        self._secret_files = frozenset()
         self._released = _Concealer(self.secrets)
         for key, value in self._variables():
             self._released.learn({key: value})
