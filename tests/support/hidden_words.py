@@ -95,11 +95,12 @@ def site(release, workflow, work, services=None):
     layouts.write(work / "own.yaml", own)
     lists = {"ComputeServices": ["OS::TripleO::Services::Own", "OS::TripleO::Services::NovaCompute"]}
     if services:
-        known = (it for it in services if (release, it) != ("queens", "Podman"))
+        known = (it for it in services if it != "Podman" or release not in ("queens", "rocky"))
         lists["ControllerServices"] = [f"OS::TripleO::Services::{it}" for it in known]
     environment = {
         "resource_registry": {"OS::TripleO::Services::Own": str(work / "own.yaml")},
-        "parameter_defaults": {**values, **lists, "ContainerImageRegistryLogin": True},
+        # Rocky's login task fails on any map, which it takes for JSON text.
+        "parameter_defaults": {**values, **lists, "ContainerImageRegistryLogin": release != "rocky"},
     }
     layouts.write(work / "words.yaml", environment)
     stock = [releases.CORPUS / release / "tree/environments" / name for name in _ENVIRONMENTS]

@@ -7,6 +7,7 @@ def facts(host, yes):
         "fqdn": f"{host}.localdomain",
         "distribution": "RedHat",
         "os_family": "RedHat",
+        "distribution_release": "Ootpa",
         "distribution_major_version": "7" if yes else "8",
         "distribution_version": "7.9" if yes else "8.2",
         "python": {"version": {"major": 3}},

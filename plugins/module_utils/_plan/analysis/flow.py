@@ -91,7 +91,7 @@ def carried_variables(procedure: Procedure) -> list[str]:
 
 
 def secret_tasks(procedure: Procedure) -> set[Task]:
-    """The tasks that hold a hidden value, or read a file that has one or a variable that was made from one."""
+    """The tasks that hold a hidden value, or read a file or a variable that has one."""
     tainted = {name for name, value in procedure.role.variables.items() if hidden_names(value)}
     tainted |= procedure.role.deployment.secret_variables
     tainted |= {
