@@ -16,8 +16,9 @@ mkdir -p %{buildroot}/usr/share/lab-web
 echo %{version} >%{buildroot}/usr/share/lab-web/month
 echo '%{?dies:sleep 3; echo "The agent has lost a library."; exit 1; }exec sleep infinity' >%{buildroot}/usr/share/lab-web/agent
 
-%post
-[ ! -d /run/systemd/system ] || systemctl restart lab-agent
+# In Lua, since no RPM provides a shell here.
+%post -p <lua>
+os.execute("[ ! -d /run/systemd/system ] || systemctl restart lab-agent")
 
 %files
 /usr/share/lab-web
