@@ -7,7 +7,14 @@ pytestmark = [pytest.mark.long, needs_shared]
 
 FAULT, FAILED_STAGE = "/etc/lab-fail-step-3", "common_deploy_steps_tasks step 3"
 A_MONTHS_WORK = ["update 1", "host-prep", *(f"deploy {step}" for step in range(1, 6)), "post-update 1"]
-A_MONTHS_FILES = {"TO FILL"}
+A_MONTHS_FILES = {
+    "/etc/puppet/hieradata/service_configs.json",
+    *(
+        f"/var/lib/config-data/{folder}lab_web{name}"
+        for folder in ("", "puppet-generated/")
+        for name in (".md5sum", "/etc/lab-web/month")
+    ),
+}
 
 # The first three come from inside the running container; the last is whether systemd watches that container.
 RUNNING = """
@@ -132,7 +139,8 @@ def test_the_second_month_runs_under_a_new_id(site, second_month):
         changes = by_name(report)[host]["changes"]
         assert changes["packages"] == [{"name": "lab-web.noarch", "before": "1-1", "after": "2-1"}]
         assert [(it["name"], it["after"].split()[0]) for it in changes["images"]] == [
-            ("lab_web", "127.0.0.1:8787/web:2")
+            ("container-puppet-lab_web", "127.0.0.1:8787/config:2"),
+            ("lab_web", "127.0.0.1:8787/web:2"),
         ]
         assert {it["name"] for it in changes["files"]} == A_MONTHS_FILES
         assert not any(changes[kind] for kind in ("units", "containers", "ports", "kernel"))
