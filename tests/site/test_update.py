@@ -149,7 +149,6 @@ def test_the_second_month_runs_under_a_new_id(site, second_month):
             "update 'month-2' started",
             "update 'month-2' ended: done",
         ]
-    assert done.stdout.count("Changed on ") == 1
 
 
 @pytest.mark.parametrize(

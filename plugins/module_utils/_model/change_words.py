@@ -33,8 +33,9 @@ def words_for(kind: str, change: Change) -> str:
     if before is None or after is None:
         return f"{name} {'added' if before is None else 'removed'}"
     if kind == "images":
-        (old_name, _, _), (new_name, _, digest) = before.rpartition(" "), after.rpartition(" ")
-        return f"{name} to {digest[:19] if old_name == new_name else new_name.rpartition('/')[2]}"
+        # One tag may stand for other bytes on another host, or on another day.
+        image, _, digest = after.rpartition(" ")
+        return f"{name} to {image.rpartition('/')[2]} {digest.removeprefix('sha256:')[:12]}"
     return name if kind == "files" else f"{name} {before} to {after}"
 
 

@@ -33,7 +33,11 @@ class Signals:
         try:
             yield
         finally:
-            self._main = None
+            if self.interruption:
+                # The playbook is about to fail. One more Ctrl-C could hang Ansible as it starts a worker.
+                before.pop(signal.SIGINT, None)
+            else:
+                self._main = None
             for number, handler in before.items():
                 signal.signal(number, handler)
 

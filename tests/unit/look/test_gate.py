@@ -74,7 +74,7 @@ def test_the_changes_are_what_was_done():
     found = changes.changes_in(camera(ANSWER).take_last("m"))
     assert found["packages"] == [{"name": "lab-web.noarch", "before": "0-1", "after": "1-1"}]
     assert change_words.describe(found).startswith(
-        "1 package (lab-web.noarch 0-1 to 1-1), 1 image (well to web:1), "
+        "1 package (lab-web.noarch 0-1 to 1-1), 1 image (well to web:1 faf54f136167), "
         "4 files (/etc/deleted removed, /etc/edited,"
     )
 
