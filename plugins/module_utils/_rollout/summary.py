@@ -10,6 +10,7 @@ from typing import Any
 
 from .._base.phrases import grouped, named
 from .._model.change_words import change_lines
+from .._model.stages import HEALTH
 
 
 def brief(report: Mapping[str, Any]) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     if left_out:
         yield f"  {named(left_out)}: left out by --limit or upstep_hosts, and not looked at"
     down = report.get("left_down_elsewhere") or any(it["left_stopped"] or it.get("left_down") for it in hosts)
+    down = down or any(it["failed_step"] == HEALTH for it in hosts)
     if report["outcome"] not in ("done", "prefetched") and not down:
         yield "Nothing is known to be left down."
     yield from change_lines(hosts)

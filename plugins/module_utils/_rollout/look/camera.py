@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import binascii
+import re
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from .reading import read_snapshot
 _SCRIPT = Path(__file__).with_name("look.sh").read_text(encoding="utf-8")
 _START, _HEADER = "upstep-output", "upstep-snapshot"
 _LINE_LENGTH = 300
+# podman logs each event with the container's labels, and TripleO keeps its whole environment in one.
+_LABELS = re.compile(r" \(image=.*")
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,11 @@ class Camera:
     def logs(self, sources: Iterable[str]) -> dict[str, list[str]]:
         """The last lines of each systemd:UNIT or ENGINE:CONTAINER."""
         found = self._run("logs", *sources)
-        texts = {name: without_passwords("\n".join(lines)) for name, lines in found.items() if name}
+        texts = {
+            name: without_passwords(_LABELS.sub("", "\n".join(lines)))
+            for name, lines in found.items()
+            if name
+        }
         return {
             name: [line.strip()[:_LINE_LENGTH] for line in text.splitlines() if line.strip()]
             for name, text in texts.items()

@@ -148,7 +148,10 @@ def _unit_faults(name: str, before: Snapshot, samples: Sequence[Snapshot], settl
     unit = seen[-1]
 
     def fault(trouble: str, degree: str) -> Fault:
-        return Fault("unit", name, trouble, degree, (f"systemd:{name}",))
+        own = (one for one in samples[-1].containers.values() if one.unit == name)
+        return Fault(
+            "unit", name, trouble, degree, (*(f"{it.engine}:{it.name}" for it in own), f"systemd:{name}")
+        )
 
     if unit.sub.startswith("auto-restart"):
         yield fault("keeps restarting", UNWELL)

@@ -41,7 +41,7 @@ def watch(
 def failure(camera: Camera, found: Sequence[Fault]) -> UpstepError:
     logs: dict[str, list[str]] = {}
     with suppress(UpstepError):
-        logs = camera.logs(source for fault in found[:_LOGS_SHOWN] for source in fault.logs)
+        logs = camera.logs({source: None for fault in found[:_LOGS_SHOWN] for source in fault.logs})
     lines = [f"The host is not healthy: {'; '.join(map(str, found))}."]
     for source, said in logs.items():
         if said:
