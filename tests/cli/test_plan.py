@@ -125,3 +125,16 @@ def test_an_inventory_with_a_vault_is_read_with_ansible_s_password_file(tmp_path
 )
 def test_batches_that_cannot_be_cut_are_refused(tmp_path, options, cause):
     assert cause in refusal("plan", write_service(tmp_path, [at(1, "work")]), *options, cwd=tmp_path)
+
+
+def test_the_plan_shows_what_would_refuse_the_run(tmp_path):
+    fleet = Fleet(tmp_path)
+    fleet.roles(Compute={"update_tasks": [traced("work", 1)]})
+    fleet.inventory(Compute={"c1": {}, "c2": {"upstep_converge": "none"}, "c3": {}})
+    fleet.write("group_vars/Compute.yml", {"upstep_expected_hosts": 4})
+    options = ("plan", "-r", "roles_data.yaml", "-e", "registry.yaml", "-i", "inventory.yml")
+    plan = valid(upstep_json(*options, "--workflow", "update", "--format", "json", cwd=tmp_path))
+    converge, count = first_role(plan)["rollout"]["refusals"]
+    assert converge.startswith("c1, c3: Nothing is set to converge it")
+    assert count.startswith("The inventory has 3 of its hosts")
+    assert "a run is refused: c1, c3: Nothing is set" in upstep(*options, cwd=tmp_path).stdout

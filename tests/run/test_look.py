@@ -13,7 +13,7 @@ PROGRAMS = {
     "podman": """case $1 in
         ps) echo 1 ;;
         inspect) cat "$STAND_IN.containers" ;;
-        logs) echo "No route to mysql://nova:walrus@db/nova"; echo "container start 1 (image=a, b={walrus})" ;;
+        logs) echo "No route to mysql://nova:walrus@db/nova"; echo "start (image=a, b={walrus})" ;;
     esac""",
     "logger": 'echo "$4" >>"$STAND_IN.syslog"',
 }

@@ -23,7 +23,14 @@ def test_a_signal_ends_the_play_and_raises_nothing(signals, number):
     with signals.heeded():
         signal.raise_signal(number)
     assert (ended, signals.interruption) == ([True], "The run was interrupted.")
-    assert signal.getsignal(number) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGTERM) is signal.default_int_handler
+    signal.raise_signal(signal.SIGINT)  # One more, while Ansible ends the playbook, raises nothing either.
+
+
+def test_a_run_that_nobody_interrupted_gives_ctrl_c_back(signals):
+    with signals.heeded():
+        pass
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 def test_a_hangup_only_asks_for_a_stop(signals):
