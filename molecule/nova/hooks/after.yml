@@ -1,6 +1,6 @@
 ---
 - name: Run the example's hook
-  ansible.builtin.include_tasks: ../../../examples/nova/hooks/join-haproxy.yml
+  ansible.builtin.include_tasks: example/join-haproxy.yml
 
 - name: Let the client reboot this host's servers again
   ansible.builtin.file:

@@ -1,6 +1,6 @@
 ---
 - name: Run the example's hook
-  ansible.builtin.include_tasks: ../../../examples/nova/hooks/leave-haproxy.yml
+  ansible.builtin.include_tasks: example/leave-haproxy.yml
 
 # nova refuses to reboot a server that is migrating, so the client must know which hosts are being drained.
 - name: Tell the client to leave this host's servers alone

@@ -3,4 +3,4 @@
   environment: "{{ {'FACTER_forget_pin': 'yes'} if inventory_hostname in lab_forgetful | default('') else {} }}"
   block:
     - name: Run the example's converge
-      ansible.builtin.include_tasks: ../../../examples/nova/hooks/converge.yml
+      ansible.builtin.include_tasks: example/converge.yml
