@@ -111,5 +111,5 @@ def test_the_roles_that_a_template_may_include_keep_the_window(name):
 
 
 def test_the_nova_scenario_s_hooks_keep_the_window():
-    hooks = sorted((Path(__file__).parents[3] / "molecule/nova/hooks").iterdir())
+    hooks = sorted((Path(__file__).parents[3] / "molecule/nova/hooks").glob("*.yml"))
     assert hooks and [why for hook in hooks for why in Search(lambda _: None).in_file(hook)] == []
