@@ -9,19 +9,14 @@ from pathlib import Path
 import yaml
 
 from . import folders
-from .containers import Lab, containers, run
+from .containers import SITE_HOST, Lab, containers, run
 from .cores import VENVS, program
 
 HERE = Path(__file__).parents[1] / "site"
 TRIPLEO = VENVS / "tripleo"
 # A host takes minutes, so the two Computes go together.
 SIDE_BY_SIDE = {"upstep_canary": 0, "upstep_batch": {"Compute": 2}}
-HOST_VARIABLES = {
-    "lab_connection": "ssh",
-    "lab_image": "localhost/upstep-site",
-    "lab_podman_args": ["--privileged", "--cgroupns=private", "--volume=/var/lib/containers"],
-    "lab_units": ["openvswitch"],
-}
+HOST_VARIABLES = {**SITE_HOST, "lab_units": ["openvswitch"]}
 
 
 def settings(*, mended):

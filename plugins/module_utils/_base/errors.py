@@ -35,3 +35,10 @@ class UpstepError(Exception):
     def __str__(self) -> str:
         place = f"{self.origin}: " if self.origin else ""
         return f"{place}{self.message}" + (f"\n  Fix: {self.fix}" if self.fix else "")
+
+
+def too_new(path: str, version: object) -> UpstepError:
+    """For a file that a later release has stored."""
+    return UpstepError(
+        f"{path} has version {version}, which is newer than this Upstep.", fix="Upgrade Upstep."
+    )

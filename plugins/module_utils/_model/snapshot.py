@@ -24,8 +24,6 @@ class Unit:
     result: str = "success"
     has_ended: bool = False
     """Its main process has run and ended since the host booted."""
-    remains: bool = False
-    """It stays active with no process."""
     started: str = ""
     """A mark that changes with each start."""
     age: float = 0

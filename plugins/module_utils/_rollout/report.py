@@ -78,8 +78,7 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "skipped": [{"stage": it.stage, "name": it.name, "reason": it.reason} for it in journal.skipped],
         "downtime_seconds": journal.downtime(),
         "changes": None,
-        "needs_reboot": None,
-        "reboot_reasons": [],
+        **reboot_fields(None),
     }
 
 

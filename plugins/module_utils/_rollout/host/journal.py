@@ -7,7 +7,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..._base.errors import UpstepError
+from ..._base.errors import UpstepError, too_new
 from .migrations import JOURNAL_VERSION, migrated
 
 _STATES = ("running", "failed", "paused", "done")
@@ -115,10 +115,7 @@ class Journal:
         try:
             data = json.loads(text)
             if data["version"] > JOURNAL_VERSION:
-                raise UpstepError(
-                    f"{path} has version {data['version']}, which is newer than this Upstep.",
-                    fix="Upgrade Upstep.",
-                )
+                raise too_new(path, data["version"])
             data = migrated(data)
             parts = {
                 "units": {name: Unit(**unit) for name, unit in data["units"].items()},

@@ -23,6 +23,25 @@ Execute = Callable[[list[str], str], Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
+class Answer:
+    succeeded: bool
+    output: str
+    cause: str
+    """What to tell if it is of no use."""
+
+
+def run_script(execute: Execute, script: str, arguments: Iterable[str], **variables: str) -> Answer:
+    """``variables`` go with the script on standard input, and so may be secret."""
+    given = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
+    # In braces, the shell reads the whole script before it runs any: one that is cut short does nothing.
+    result = execute(["sh", "-s", *arguments], f"{{\necho {_START}\n{given}\n{script}}}\n")
+    _, started, output = str(result.get("stdout")).partition(_START)
+    cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
+    succeeded = result.get("rc") == 0 and not result.get("failed") and bool(started)
+    return Answer(succeeded, output, str(cause).strip())
+
+
+@dataclass(frozen=True)
 class Probe:
     active: list[str]
     units: dict[str, dict[str, str]]
@@ -35,17 +54,13 @@ class Remote:
     folder: str
 
     def _run(self, operation: str, *arguments: str, content: str = "") -> list[str]:
-        # In braces, the shell reads the whole script before it runs any: one that is cut short does nothing.
-        script = f"{{\necho {_START}\ncontent={shlex.quote(content)}\n{_SCRIPT}}}\n"
-        result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
-        _, started, output = str(result.get("stdout")).partition(_START)
-        if result.get("rc") != 0 or result.get("failed") or not started:
-            cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
+        answer = run_script(self.execute, _SCRIPT, [operation, self.folder, *arguments], content=content)
+        if not answer.succeeded:
             raise UpstepError(
-                f"Cannot use the journal: {str(cause).strip()}",
+                f"Cannot use the journal: {answer.cause}",
                 fix="Check the space in upstep_state_dir, and that the run may become root.",
             )
-        return output.strip().splitlines()
+        return answer.output.strip().splitlines()
 
     def _files(self, lines: Iterable[str]) -> dict[str, str]:
         found = (line.partition(":") for line in lines)

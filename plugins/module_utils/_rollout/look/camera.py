@@ -5,21 +5,20 @@ from __future__ import annotations
 import base64
 import binascii
 import re
-import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..._base.errors import UpstepError
+from ..._base.errors import UpstepError, too_new
 from ..._base.passwords import without_passwords
 from ..._model.drivers import clustered_units_script
 from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot
-from ..host.remote import Execute
+from ..host.remote import Execute, run_script
 from .history import History, read_history
 from .reading import read_snapshot
 
 _SCRIPT = Path(__file__).with_name("look.sh").read_text(encoding="utf-8")
-_START, _HEADER = "upstep-output", "upstep-snapshot"
+_HEADER = "upstep-snapshot"
 _LINE_LENGTH = 300
 # podman logs each event with the container's labels, and TripleO keeps its whole environment in one.
 _LABELS = re.compile(r" \(image=.*")
@@ -72,9 +71,7 @@ class Camera:
         header = (parts.get("first") or parts[""] or [""])[0].removeprefix("damaged\t").split("\t")
         version = header[1] if header[0] == _HEADER and header[1:] else ""
         if version.isdigit() and int(version) > SNAPSHOT_VERSION:
-            raise UpstepError(
-                f"{path} has version {version}, which is newer than this Upstep.", fix="Upgrade Upstep."
-            )
+            raise too_new(path, version)
         if "damaged" in parts[""]:
             raise UpstepError(
                 f"{path} is damaged, so what ran here before is unknown. The journal is whole.",
@@ -112,18 +109,14 @@ class Camera:
 
     def _run(self, operation: str, *arguments: str, content: str = "") -> dict[str, list[str]]:
         """The answer's lines, by section."""
-        given = f"content={shlex.quote(content)} clustered={shlex.quote(clustered_units_script())}"
-        script = f"{{\necho {_START}\n{given}\n{_SCRIPT}}}\n"
-        result = self.execute(["sh", "-s", operation, self.folder, *arguments], script)
+        words = [operation, self.folder, *arguments]
+        answer = run_script(self.execute, _SCRIPT, words, content=content, clustered=clustered_units_script())
         try:
-            text = base64.b64decode(str(result.get("stdout")).partition(_START)[2]).decode(errors="replace")
+            text = base64.b64decode(answer.output).decode(errors="replace")
         except binascii.Error:
             text = ""
         if not text.endswith("end\n"):
-            cause = result.get("stderr") or result.get("module_stderr") or result.get("msg") or "no answer"
-            raise UpstepError(
-                f"Cannot look at the host: {str(cause).strip()}", fix="Mend that, and run again."
-            )
+            raise UpstepError(f"Cannot look at the host: {answer.cause}", fix="Mend that, and run again.")
         parts: dict[str, list[str]] = {"": []}
         lines = parts[""]
         for line in text.split("\n")[:-2]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields, replace
 
-from ..._base.errors import UpstepError
+from ..._base.errors import too_new
 from ..._model.snapshot import Changes
 
 HISTORY_VERSION = 1
@@ -54,10 +54,7 @@ def read_history(lines: Iterable[str], whole: Iterable[str] = (), *, path: str) 
         try:
             data = json.loads(line)
             if data["version"] > HISTORY_VERSION:
-                raise UpstepError(
-                    f"{path} has version {data['version']}, which is newer than this Upstep.",
-                    fix="Upgrade Upstep.",
-                )
+                raise too_new(path, data["version"])
             entry = Entry(**{key.name: data[key.name] for key in fields(Entry)})
             entries.append(replace(entry, ended=float(entry.ended)))
         except (ValueError, KeyError, TypeError):

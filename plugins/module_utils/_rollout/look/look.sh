@@ -41,7 +41,7 @@ units() ( # UNIT...: asked about even if they do not run
     set -f
     # systemd 219 ignores the properties that it lacks.
     if names=$(listed service) && shown=$(systemctl show -p Id,Names,LoadState,ActiveState,SubState,UnitFileState \
-        -p Type,Result,RemainAfterExit,NRestarts,Transient,TriggeredBy,BusName,StopWhenUnneeded \
+        -p Type,Result,NRestarts,Transient,TriggeredBy,BusName,StopWhenUnneeded \
         -p RequiredBy,WantedBy,ExecMainStartTimestampMonotonic,ExecMainExitTimestampMonotonic \
         -p ActiveEnterTimestampMonotonic -- $(printf '%s\n' $names $(timed_checks) "$@" | sort -u)); then
         printf '%s\n\n' "$shown" | awk '$0 != "" { line = line "\t" $0; next } { print "unit" line; line = "" }'

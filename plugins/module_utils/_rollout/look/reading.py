@@ -65,7 +65,6 @@ def _unit(shown: Mapping[str, str], uptime: float, resources: Collection[str]) -
         type=said["Type"],
         result=said["Result"],
         has_ended=said["ExecMainExitTimestampMonotonic"] not in ("", "0"),
-        remains=said["RemainAfterExit"] == "yes",
         started=str(start),
         age=max(0, uptime - start / 1e6),
         restarts=int(said["NRestarts"]) if said["NRestarts"].isdigit() else 0,
