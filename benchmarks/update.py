@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -32,6 +33,9 @@ SETTINGS = {
 def update(site: site_lab.Site, month: int, *, ours: bool) -> float:
     """Seconds on the clock. On both sides the Controller goes first, and then the Computes together."""
     folder = site.prepare(month)
+    # Without this, the folder's own playbook fails on any supported core.
+    for path in folder.glob("*/update_tasks.yaml"):
+        path.write_text(re.sub(r"(?m)^ +warn: false\n", "", path.read_text()))
     variables = {
         "upstep_config_dir": str(folder),
         "upstep_report": str(site.work / "report.json"),
