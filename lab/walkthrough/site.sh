@@ -16,7 +16,7 @@ cp "$lab/walkthrough/hosts.yml" "$folder/inventory/"
 
 controllers=(ctl-0 ctl-1 ctl-2)
 for host in "${controllers[@]}"; do
-  podman exec "$host" sh -c "/opt/lab/controller ${controllers[*]} && systemctl start corosync pacemaker"
+  podman exec "$host" /opt/lab/corosync "${controllers[@]}"
 done
 podman exec ctl-0 sh -ec '
   timeout 120 sh -c "until crm_mon -1 | grep -q \"Online: . ctl-0 ctl-1 ctl-2\"; do sleep 1; done"

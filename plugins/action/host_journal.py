@@ -12,7 +12,7 @@ from ..module_utils._rollout.host.failure import describe_failure
 from ..module_utils._rollout.host.lock import who
 from ..module_utils._rollout.host.prefetch import Prefetch
 from ..module_utils._rollout.host.remote import Remote
-from ..module_utils._rollout.preflight.survey import survey
+from ..module_utils._rollout.preflight.survey import survey, survey_member
 from ..module_utils._rollout.status import host_status, host_statuses
 from ..module_utils._rollout.variables import plain
 from ..plugin_utils._ansible.action import OperationAction
@@ -53,6 +53,9 @@ class ActionModule(OperationAction):
             if (failure := plain(describe_failure(self.variables.values)))["task"]:
                 point.host.problems.append(f"'{failure['task']}' failed: {failure['message']}")
             return {}
+
+    def operation_member(self) -> None:
+        survey_member(current_run(), self.variables, self.execute)
 
     def operation_lock(self) -> None:
         with self._checkpoint() as point:

@@ -1,5 +1,5 @@
 ---
-services: [pacemaker]
+services: [pacemaker, pacemaker_remote]
 # It manages the other clusters, so it leaves after them.
 order: 50
 # The unit that runs while a host is in the cluster.

@@ -5,6 +5,8 @@ import uuid
 from collections import Counter
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.ceph import Ceph
+from support.answers import record
 from support.clusters import API_TASKS, cloud, failed, of_kind
 
 pytestmark = pytest.mark.long
@@ -27,18 +29,20 @@ def site(tmp_path_factory):
         site.shell(site.client, ceph("client"))
         site.osds = dict(zip(site.hosts, site.on_each(ceph("osd")), strict=True))
         site.shell(site.client, "ceph osd pool create lab 8; ceph osd pool application enable lab rbd")
-        site.role(
-            "Storage",
-            {"haproxy": [], "ceph_mon": [], "ceph_osd": [*CEPH_TASKS, SLOW_UPDATE], "api": API_TASKS},
-            osds=site.osds,
-        )
+        site.ceph = ceph
         yield site
 
 
 @pytest.fixture(autouse=True)
 def whole(site):
+    services = {"haproxy": [], "ceph_mon": [], "ceph_osd": [*CEPH_TASKS, SLOW_UPDATE], "api": API_TASKS}
+    site.role("Storage", services, osds=site.osds)
     site.on_each("systemctl reset-failed")
-    site.wait_for(site.client, r"ceph pg stat | grep -qE '^([89]) pgs: \1 active\+clean;'")
+    wait_until_clean(site)
+
+
+def wait_until_clean(site):
+    site.wait_for(site.client, r"ceph pg stat | grep -qE '^([0-9]+) pgs: \1 active\+clean;'")
 
 
 def with_noout(site):
@@ -71,10 +75,12 @@ def test_an_update_under_writes(site):
 
 
 def test_the_driver_holds_the_run_for_an_osd_that_is_down(site):
+    record(site, Ceph, "whole")
     down = site.hosts[2]
     site.shell(down, f"systemctl stop ceph-osd@{site.osds[down]}")
     try:
         site.wait_for(site.client, "ceph osd stat | grep -q '2 up'")
+        record(site, Ceph, "osd-down")
         site.assert_held("ceph", f"osd.{site.osds[down]} on {down} is down")
     finally:
         site.shell(down, f"systemctl start ceph-osd@{site.osds[down]}")
@@ -97,3 +103,60 @@ def test_what_a_killed_run_has_changed_is_named_and_put_back_and_the_operators_n
     site.start(*command, upstep_id="two", upstep_take_over=True).result(succeeds=True)
     assert with_noout(site) == [theirs] and drained(site) == [0, 0, 0]
     assert "noout" in json.loads(site.shell(site.client, "ceph osd dump --format json"))["flags"]
+    site.shell(site.client, f"ceph osd rm-noout {site.osds[theirs]}; ceph osd unset noout")
+
+
+def test_an_error_holds_the_run_also_in_a_cluster_of_another_name(site):
+    asked = site.hosts[1]
+    site.shell(site.client, "ceph osd set-nearfull-ratio 0.99")
+    site.wait_for(site.client, "ceph health | grep -q HEALTH_ERR")
+    record(site, Ceph, "error")
+    site.shell(
+        asked, f"mv /etc/ceph/ceph.conf /etc/ceph/far-site.conf; mkdir /var/lib/ceph/mon/far-site-{asked}"
+    )
+    try:
+        site.assert_held("ceph", "its health is HEALTH_ERR: full ratio(s) out of order")
+    finally:
+        site.shell(
+            asked, f"mv /etc/ceph/far-site.conf /etc/ceph/ceph.conf; rmdir /var/lib/ceph/mon/far-site-{asked}"
+        )
+        site.shell(site.client, "ceph osd set-nearfull-ratio 0.85")
+
+
+def test_no_manager_holds_the_run(site):
+    first = site.hosts[0]
+    site.shell(first, f"systemctl stop ceph-mgr@{first}; ceph mgr fail")
+    try:
+        record(site, Ceph, "no-manager")
+        site.assert_held("ceph", "no manager is active")
+    finally:
+        site.shell(first, f"systemctl start ceph-mgr@{first}")
+
+
+def test_a_metadata_server_goes_only_if_another_stands_by(site):
+    first, second, _ = site.hosts
+    site.shell(first, site.ceph("mds"))
+    site.shell(first, "ceph osd pool create meta 2; ceph osd pool create files 2; ceph fs new lab meta files")
+    site.wait_for(first, "ceph mds stat | grep -q up:active")
+    wait_until_clean(site)
+    site.role("Storage", {"ceph_mon": [], "ceph_mds": [], "api": API_TASKS})
+    record(site, Ceph, "lone-mds")
+    site.assert_held("ceph", f"no metadata server stands by to take over from {first}")
+    site.shell(second, site.ceph("mds"))
+    site.wait_for(first, "ceph mds stat | grep -q up:standby")
+    record(site, Ceph, "two-mds")
+
+
+def test_a_monitor_that_cephadm_has_adopted_is_asked_through_cephadm(site):
+    first, asked, _ = site.hosts
+    site.shell(asked, site.ceph("adopt"))
+    site.wait_for(asked, "podman ps | grep -q 'ceph-.*-mon' && ceph mon stat | grep -q 'quorum 0,1,2'")
+    # Only cephadm's container has a ceph that works.
+    site.shell(asked, "sed -i 's,/usr:/usr,/mnt:/usr,' /etc/containers/containers.conf")
+    site.shell(
+        asked, "mount --bind /usr /mnt; mount --make-private /mnt; mount --bind /bin/false /usr/bin/ceph"
+    )
+    note = {"when": "step|int == 1", "shell": "ceph osd dump | grep -c noout >/srv/noout"}
+    site.role("Storage", {"ceph_mon": [], "ceph_osd": [note]})
+    site.start("upstep.openstack.update", "--limit", first, upstep_id="adopted").result(succeeds=True)
+    assert site.shell(first, "cat /srv/noout") == "1" and with_noout(site) == []

@@ -1,14 +1,23 @@
-"""Pacemaker runs a VIP, HAProxy, Galera and RabbitMQ. The tests build on each other."""
+"""Pacemaker runs a VIP and the bundles of HAProxy, Galera and RabbitMQ. The tests build on each other."""
 
 import json
+import time
 from collections import Counter
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from support.clusters import API_TASKS, CORE, cloud, failed, of_kind
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.galera import Galera
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.haproxy import HAProxy
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.pacemaker import Pacemaker
+from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.rabbitmq import RabbitMQ
+from support import clusters
+from support.answers import record
+from support.clusters import API_TASKS, CORE, failed, of_kind
 from support.containers import run
-from support.cores import VENVS, program
+from support.cores import program
+from support.faults import wait_until
 from support.shared import SHARED, needs_shared
 
 pytestmark = [pytest.mark.long, needs_shared]
@@ -16,39 +25,80 @@ TRAINS_PACEMAKER = {
     "Pacemaker": SHARED / "corpus/train/tree/deployment/pacemaker/pacemaker-baremetal-puppet.yaml"
 }
 SERVICES = {"haproxy": [], "mysql": [], "rabbitmq": [], "api": API_TASKS}
-WRITES = ("row", "quorum_message", "mirrored_message")
+WRITES = ("row", "message")
+UPDATE = "upstep.openstack.update"
+FENCING = "crm_attribute --query --quiet --name stonith-enabled"
+LOCK = "/var/lib/container-config-scripts/pacemaker_mutex_shutdown.sh"
+
+
+def at_step(number, script):
+    return {"when": f"step|int == {number}", "shell": script}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with cloud(tmp_path_factory.mktemp("controllers")) as site:
-        first, *rest = site.hosts
-        site.vip = site.addresses[first].rpartition(".")[0] + ".200"
+    with clusters.controllers(tmp_path_factory.mktemp("controllers")) as site:
         site.environment["ANSIBLE_LIBRARY"] = str(Path(__file__).with_name("library"))
-        for host in site.hosts:
-            run(
-                "podman",
-                "cp",
-                VENVS / "tripleo/templates/container_config_scripts",
-                f"{host}:/var/lib/container-config-scripts",
-            )
-        site.on_each(
-            f"chmod +x /var/lib/container-config-scripts/*; /opt/lab/controller {' '.join(site.hosts)}"
-        )
-        site.on_each("systemctl start corosync pacemaker")
-        site.shell(first, "galera_new_cluster; systemctl start rabbitmq-server")
-        for host in rest:
-            site.shell(host, "systemctl start mariadb rabbitmq-server")
-        site.shell(first, f"/opt/lab/resources {site.vip}")
         yield site
 
 
 @pytest.fixture(autouse=True)
 def whole(site):
-    site.role("Controller", SERVICES, registry=TRAINS_PACEMAKER, haproxy_node_names=site.hosts)
+    controller(site)
+    wait_until_whole(site)
+
+
+def controller(site, **services):
+    site.role("Controller", SERVICES | services, registry=TRAINS_PACEMAKER, haproxy_node_names=site.hosts)
+    site.variables["upstep_fencing"] = "keep"
+
+
+def wait_until_whole(site):
     for host in site.hosts:
         servers = "echo show stat | socat - /var/lib/haproxy/stats | grep -c internalapi.*,UP,"
-        site.wait_for(host, f'[ "$({servers})" = 9 ]')
+        site.wait_for(host, f'[ "$({servers})" = 9 ]', seconds=400)
+    site.shell(site.hosts[0], "crm_resource --wait")
+
+
+@contextmanager
+def staged(site, order, undo):
+    site.shell(site.hosts[0], f"{order}; crm_resource --wait")
+    try:
+        yield
+    finally:
+        site.shell(site.hosts[0], undo)
+
+
+def banned(site, bundle, host):
+    return staged(site, f"pcs resource ban {bundle} {host}", f"pcs resource clear {bundle}")
+
+
+def update_under_load(site, title, run_id, **variables):
+    with site.under_load("controllers", site.vip, *site.hosts) as requests:
+        running, stages = site.start(upstep_id=run_id, **variables), set()
+
+        def note_progress():
+            time.sleep(0.5)
+            progress = running.report.exists() and json.loads(running.report.read_text())["progress"]
+            stages.update(progress["under_way"].values() if progress else ())
+            return running.process.poll() is not None
+
+        began = time.time()
+        wait_until(note_progress, 900)
+        result, seconds = running.result(succeeds=True), time.time() - began
+    found, hosts = figures(title, requests), result.hosts.values()
+    steps = [step for host in hosts for step in host["steps"]]
+    tasks = sum(it["ended"] - it["started"] for it in steps if it["id"].startswith("update_tasks"))
+    waiting = sum(host["waited_seconds"] for host in hosts)
+    print(
+        f"{seconds:.0f} s: {tasks:.0f} in tasks, {waiting:.0f} waiting, {seconds - tasks - waiting:.0f} our own"
+    )
+    assert site.versions() == [run_id] * 3 and min(found["requests"].values()) > 50
+    assert (found["acknowledged and lost"], site.fenced) == (0, [])
+    assert found["fewest in quorum"] == {"galera": 2, "corosync": 2} and found["gaps of the VIP"]
+    assert "update_tasks step 1" in stages, "the report's progress does not follow the stages"
+    assert not any(host["left_changed"] for host in hosts)
+    return found
 
 
 def figures(title, requests):
@@ -78,25 +128,84 @@ def figures(title, requests):
     return found
 
 
-def test_an_update_fails_no_request(site):
-    with site.under_load("controllers", site.vip, *site.hosts) as requests:
-        result = site.start(upstep_id="one").result(succeeds=True)
-    found = figures("Upstep", requests)
-    assert site.versions() == ["one"] * 3 and min(found["requests"].values()) > 50
-    assert (found["acknowledged and lost"], found["failed otherwise"]) == (0, {})
-    assert found["fewest in quorum"] == {"galera": 2, "corosync": 2} and found["gaps of the VIP"]
-    for host in result.hosts.values():
-        assert {"haproxy leave", "rabbitmq leave", "galera verify"} < {step["id"] for step in host["steps"]}
+def test_fencing_that_is_on_refuses_the_run(site):
+    report = site.start(upstep_id="one", upstep_fencing="").result(succeeds=False).report
+    assert report["outcome"] == "refused" and "Set upstep_fencing to suspend" in report["message"]
+    for kind in (Pacemaker, Galera, RabbitMQ, HAProxy):
+        record(site, kind, "whole")
+
+
+def test_with_the_admin_socket_an_update_fails_no_request(site):
+    """The last task leaves the lock as Train's release does when it comes too early."""
+    controller(site, probe=[at_step(0, f"{FENCING} >/srv/fencing"), at_step(5, f"{LOCK} --acquire")])
+    assert (
+        update_under_load(site, "The admin socket", "one", upstep_fencing="suspend")["failed otherwise"] == {}
+    )
+    assert site.on_each("cat /srv/fencing") == ["false"] * 3 and site.shell(site.hosts[0], FENCING) == "true"
     # Train's tasks stop the cluster, so the driver has no use for standby.
-    assert "standby" not in site.shell(site.hosts[0], "cibadmin --query --scope nodes")
+    configuration = site.shell(site.hosts[0], "cibadmin --query --scope configuration")
+    assert "standby" not in configuration and "shutdown-lock" not in configuration
+
+
+def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):
+    config = "/var/lib/config-data/puppet-generated/haproxy/etc/haproxy/haproxy.cfg"
+    site.on_each(f"sed -i 's/level admin/level user/' {config}")
+    site.shell(site.hosts[0], "crm_resource --restart --resource haproxy-bundle")
+    wait_until_whole(site)
+    update_under_load(site, "The stock socket", "stock")
+    assert site.on_each("systemctl is-active tripleo_clustercheck") == ["active"] * 3
+
+
+def test_a_broker_that_the_agent_has_forgotten_is_down(site):
+    down = site.hosts[2]
+    with banned(site, "rabbitmq-bundle", down):
+        record(site, RabbitMQ, "forgotten")
+        record(site, Pacemaker, "replica-stopped")
+        site.assert_held("rabbitmq", f"{down} is down")
+        site.assert_held("pacemaker", f"rabbitmq-bundle is stopped on {down}")
+
+
+def test_maintenance_mode_holds_the_run(site):
+    mode = "crm_attribute --name maintenance-mode"
+    with staged(site, f"{mode} --update true", f"{mode} --delete"):
+        record(site, Pacemaker, "maintenance")
+        site.assert_held("pacemaker", "the cluster is in maintenance mode")
+
+
+def test_another_nodes_shutdown_lock_holds_the_run(site):
+    owner = site.hosts[1]
+    site.shell(owner, f"{LOCK} --acquire")
+    try:
+        record(site, Pacemaker, "locked")
+        site.assert_held("pacemaker", f"{owner} holds TripleO's shutdown lock")
+    finally:
+        site.shell(owner, f"{LOCK} --release")
+
+
+def test_a_host_whose_own_proxy_stays_down_is_not_whole(site):
+    host = site.hosts[0]
+    site.role(
+        "Controller",
+        {"pacemaker": [], "haproxy": [at_step(1, f"pcs resource ban haproxy-bundle {host} --wait=60")]},
+    )
+    site.variables |= {"upstep_id": "proxy", "upstep_driver_timeout": 6, "upstep_drivers": "haproxy"}
+    try:
+        failure = site.start(UPDATE, "--limit", host).result(succeeds=False).hosts[host]
+        assert failure["failed_step"] == "haproxy verify" and f"not running on {host}" in failure["message"]
+        others = site.start(UPDATE, "--limit", f"Controller:!{host}", upstep_drivers="none")
+        assert f"would lose its quorum: {host} is not back" in others.result(succeeds=False).report["message"]
+    finally:
+        site.shell(host, "pcs resource clear haproxy-bundle")
+    site.start(UPDATE, "--limit", host, upstep_driver_timeout=60).result(succeeds=True)
 
 
 def test_each_driver_holds_the_run_for_a_member_that_is_down(site):
     down = site.hosts[2]
     site.shell(down, "pcs cluster stop")
     try:
-        for driver in ("pacemaker", "galera", "rabbitmq", "haproxy"):
-            site.assert_held(driver, down)
+        for kind in (Pacemaker, Galera, HAProxy):
+            site.assert_held(kind.title.lower(), down)
+            record(site, kind, "member-down")
     finally:
         site.shell(down, "pcs cluster start")
 
@@ -104,17 +213,31 @@ def test_each_driver_holds_the_run_for_a_member_that_is_down(site):
 def test_the_operators_standby_stays_and_upsteps_does_not(site):
     _, ours, theirs = site.hosts
     ask = "crm_standby --query --quiet --node"
-    note = {"when": "step|int == 1", "shell": f"{ask} {{{{ inventory_hostname }}}} >/srv/standby"}
-    site.role("Controller", {"pacemaker": [note]})
-    site.shell(theirs, "pcs node standby --wait=120")
-    try:
-        site.start("upstep.openstack.update", "--limit", f"{ours},{theirs}", upstep_id="two").result(
-            succeeds=True
-        )
+    site.role("Controller", {"pacemaker": [at_step(1, f"{ask} {{{{ inventory_hostname }}}} >/srv/standby")]})
+    with staged(site, f"pcs node standby {theirs}", f"pcs node unstandby {theirs}"):
+        record(site, Pacemaker, "standby")
+        running = site.start(UPDATE, "--limit", f"{ours},{theirs}", upstep_id="two", upstep_fencing="keep")
+        running.result(succeeds=True)
         assert site.on_each("cat /srv/standby", [ours, theirs]) == ["on", "on"]
         assert [site.shell(ours, f"{ask} {host}") for host in (ours, theirs)] == ["off", "on"]
-    finally:
-        site.shell(theirs, "pcs node unstandby")
+
+
+def test_a_remote_node_is_guarded_and_a_dead_one_holds_the_controllers_unless_it_is_excluded(site):
+    first, remote = site.hosts[0], site.remote
+    restart = at_step(1, f"{FENCING} >/srv/fencing; systemctl restart pacemaker_remote")
+    site.role("Compute", {"pacemaker_remote": [restart]}, hosts=[remote], groups={"pacemaker": site.hosts})
+    assert site.start(upstep_id="remote").result(succeeds=False).says("fencing is on")
+    site.start(upstep_id="remote", upstep_fencing="suspend").result(succeeds=True)
+    assert [site.shell(remote, "cat /srv/fencing"), site.shell(first, FENCING)] == ["false", "true"]
+
+    site.shell(remote, "pkill -STOP pacemaker-remot")
+    wait_until(lambda: site.fenced == [remote])
+    site.wait_for(first, f"crm_mon -1 | grep -q '{remote}_start_0'")
+    record(site, Pacemaker, "remote-dead")
+    controller(site)
+    site.assert_held("pacemaker", remote)
+    site.role("Controller", {"pacemaker": [at_step(1, "true")]}, groups={"excluded_overcloud": [remote]})
+    site.start(UPDATE, "--limit", first, upstep_id="three", upstep_fencing="keep").result(succeeds=True)
 
 
 def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
@@ -124,10 +247,9 @@ def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
     steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
     playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
     with site.under_load("controllers", site.vip, *site.hosts) as requests:
+        began = time.time()
         site.start(playbook, upstep_id="plain").result(succeeds=True)
-        for host in site.hosts:
-            site.wait_for(
-                host, "systemctl is-active --quiet mariadb && systemctl is-active --quiet rabbitmq-server"
-            )
+        print(f"{time.time() - began:.0f} s for the playbook")
+        wait_until_whole(site)
     assert site.versions() == ["plain"] * 3
     assert figures("A plain playbook", requests)["failed otherwise"], "the clients would see no outage"

@@ -21,6 +21,11 @@ class Slow(http.server.SimpleHTTPRequestHandler):
 http.server.ThreadingHTTPServer(("127.0.0.1", 8081), Slow).serve_forever()
 """
 START = "systemd-run --quiet --unit slow --working-directory /srv python3 /opt/slow.py"
+OTHER_TRANSACTION = """
+printf '%s\\n' 'Name: other' 'Version: 1' 'Release: 1' 'Summary: -' 'License: -' %description %files >/tmp/other.spec
+rpmbuild --quiet -bb --define '_rpmdir /tmp/other' /tmp/other.spec
+dnf --quiet --assumeyes install /tmp/other/*/*.rpm
+"""
 TASKS = [
     {"when": "step|int == 1", "service": {"name": "widgetd", "state": "stopped"}},
     {"when": "step|int == 2", "command": "podman pull 127.0.0.1:8787/web:{{ month }}"},
@@ -101,8 +106,11 @@ def test_the_day_before(lab, start):
     assert start(host, "prefetch", upstep_id="two", month=2).result(succeeds=True).says("prefetched")
     assert look(lab, host) == before
     lab.shell(host, "podman image exists 127.0.0.1:8787/web:2; rm /srv/2/noarch/*.rpm")
+    # As step 0 may, for a module's stream.
+    lab.shell(host, OTHER_TRANSACTION)
     start(host, upstep_id="two", month=2).result(succeeds=True)
     assert look(lab, host)[0] == "2"
+    assert lab.shell(host, "find /var/cache/dnf -name '*.rpm'") == ""
 
 
 def test_a_driver_finds_its_tool_in_tripleos_container(lab):

@@ -1,4 +1,4 @@
-"""Three hosts with real clusters and a fourth for their clients. docs/development.md says what is real."""
+"""Three hosts with real clusters, and one for their clients. docs/development.md says what is real."""
 
 import json
 import time
@@ -6,16 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from .containers import containers
-from .cores import program
+from .containers import SITE_HOST, containers, run
+from .cores import VENVS, program
 from .faults import Running, wait_until
 from .fleet import Fleet, service
+from .power import power_switch
 
 _HOST_VARIABLES = {
-    "lab_connection": "ssh",
+    **SITE_HOST,
     "lab_image": "localhost/upstep-cluster",
-    "lab_podman_args": ["--cap-add=NET_ADMIN,NET_RAW", "--shm-size=256m"],
+    "lab_podman_args": [*SITE_HOST["lab_podman_args"], "--shm-size=256m"],
 }
+# A Pacemaker that panics would otherwise restart the machine that has the containers.
+_NO_PANIC = "[ ! -e /proc/sysrq-trigger ] || mount --bind /dev/null /proc/sysrq-trigger"
 CORE = "oldest"
 API_TASKS = [
     {"name": "Stop the API", "when": "step|int == 2", "service": {"name": "lab-api", "state": "stopped"}},
@@ -32,11 +35,11 @@ API_TASKS = [
 class Cloud:
     def __init__(self, lab, folder):
         self.lab, self.folder, self.shell = lab, folder, lab.shell
-        *self.hosts, self.client = lab.hosts
+        self.hosts, self.client = lab.hosts[:3], lab.hosts[-1]
         self.files, self.variables, self.environment = Fleet(folder), {}, {}
         self.addresses = {host: self.shell(host, "hostname -I").split()[0] for host in lab.hosts}
         names = "".join(f"{address} {host}\n" for host, address in self.addresses.items())
-        self.on_each(f"printf '{names}' >>/etc/hosts", lab.hosts)
+        self.on_each(f"printf '{names}' >>/etc/hosts; {_NO_PANIC}", lab.hosts)
 
     def on_each(self, script, hosts=None):
         with ThreadPoolExecutor() as pool:
@@ -48,7 +51,7 @@ class Cloud:
             seconds,
         )
 
-    def role(self, name, services, *, registry=(), **variables):
+    def role(self, name, services, *, registry=(), hosts=(), groups=(), **variables):
         """`services` has the update tasks of each of the lab's own, and `registry` the paths of others."""
         paths = {
             **dict(registry),
@@ -66,8 +69,11 @@ class Cloud:
             "upstep_converge": "none",
             "upstep_health_settle": 1,
         }
-        group = {"hosts": {host: {} for host in self.hosts}, "vars": variables}
-        (self.lab.inventory / "role.json").write_text(json.dumps({name: group}))
+        members = {name: hosts or self.hosts, **dict(groups)}
+        inventory = {
+            group: {"hosts": dict.fromkeys(names), "vars": variables} for group, names in members.items()
+        }
+        (self.lab.inventory / "role.json").write_text(json.dumps(inventory))
 
     def start(self, playbook="upstep.openstack.update", *options, **variables):
         extra = json.dumps({**self.variables, **variables})
@@ -79,7 +85,7 @@ class Cloud:
 
     def assert_held(self, driver, member):
         before = self.versions()
-        held = self.start(upstep_id="held", upstep_drivers=driver, upstep_driver_timeout=6).result(
+        held = self.start(upstep_id="held", upstep_drivers=driver, upstep_driver_timeout=4).result(
             succeeds=False
         )
         print(held.report["message"])
@@ -104,10 +110,27 @@ class Cloud:
 
 
 @contextmanager
-def cloud(folder):
+def cloud(folder, count=4):
     program(CORE, "ansible-playbook")
-    with containers(folder, count=4, **_HOST_VARIABLES) as lab:
+    with containers(folder, count=count, **_HOST_VARIABLES) as lab:
         yield Cloud(lab, Path(folder))
+
+
+@contextmanager
+def controllers(folder):
+    """With bundles, a VIP and fencing. A fifth host is a remote node."""
+    with cloud(folder, count=5) as site:
+        first, site.remote = site.hosts[0], site.lab.hosts[3]
+        network, hosts = site.addresses[first].rpartition(".")[0], " ".join(site.hosts)
+        site.vip = f"{network}.200"
+        for host in site.hosts:
+            scripts = VENVS / "tripleo/templates/container_config_scripts"
+            run("podman", "cp", scripts, f"{host}:/var/lib/container-config-scripts")
+        site.on_each(f"chmod +x /var/lib/container-config-scripts/*; /opt/lab/controller {hosts}")
+        site.shell(site.remote, "systemctl start pacemaker_remote")
+        with power_switch(f"{network}.1", [*site.hosts, site.remote], site.folder) as (port, site.fenced):
+            site.shell(first, f"/opt/lab/resources {site.vip} {network}.1 {port} {site.remote} {hosts}")
+            yield site
 
 
 def of_kind(requests, *kinds):

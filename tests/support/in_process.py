@@ -201,10 +201,10 @@ class _Playbook:
             for host in turn.hosts:
                 self.hostvars[host] |= _read(self._call(host_journal, host, "survey")["variables"])
             self._call(run_control, turn.hosts[0], "approve")
-        elif own in ("lock", "release"):
+        elif own in ("lock", "release", "members"):
             for host in turn.hosts:
                 with suppress(AnsibleConnectionFailure):
-                    self._call(host_journal, host, own)
+                    self._call(host_journal, host, own.removesuffix("s"))
         elif own != "others":
             self.play_window(turn, lambda ended: None, together=turn.hosts)
 

@@ -12,7 +12,7 @@ from .._model.drivers import drivers_of
 from .._model.workflows import Workflow
 from .._plan.analysis import flow
 from .._plan.analysis.digest import plan_digest, procedure_digest, released_digests, site_data
-from .._plan.analysis.downloads import Download, downloads
+from .._plan.analysis.downloads import Download, downloads, logs_in
 from .._plan.analysis.effects import effects, is_delegated, loop_of
 from .._plan.analysis.includes import includes
 from .._plan.model import Lineage, Occurrence, Plan, Procedure, Role, Step, UnitAction
@@ -99,6 +99,7 @@ def _role(plan: Plan, writer: StepWriter) -> stored.RoleEntry:
         "storage": list(role.storage),
         "drivers": drivers_of(role.services),
         "images": list(role.deployment.folder_images.get(role.name, ())),
+        "logs_in": logs_in(procedure),
         "update_serial": role.update_serial,
         "upgrade_batch_size": role.upgrade_batch_size,
         "variables": in_templates(dict(role.variables)),

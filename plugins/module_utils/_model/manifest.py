@@ -128,6 +128,8 @@ class RoleEntry(MemberEntry):
     """Those that its services call for, if it rolls."""
     images: list[str]
     """Those that the config-download folder's converge starts."""
+    logs_in: bool
+    """Whether a task logs in to a registry."""
     update_serial: int | str | None
     upgrade_batch_size: int | None
     variables: dict[str, Any]
@@ -219,7 +221,7 @@ def without_plan(
         **{key: {} for key in ("steps", "includes", "variables", "secrets", "supplied")},
         **dict.fromkeys(("hosts", "digest", "needs_batches"), ""),
         **dict.fromkeys(("update_serial", "upgrade_batch_size")),
-        **{"has_site_data": False, "from_roles_file": False, "control_plane": True},
+        **{"has_site_data": False, "logs_in": False, "from_roles_file": False, "control_plane": True},
         **{"strategy": "rolling", "turn": turn},
     }
     return {

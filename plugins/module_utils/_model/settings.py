@@ -202,9 +202,12 @@ RABBITMQ_EXEC = Setting("rabbitmq_exec", COMMAND, "", "host", private=True,
 HAPROXY_EXEC = Setting("haproxy_exec", COMMAND, "", "host", private=True,
     help="What to put before the commands for HAProxy")
 CEPH_EXEC = Setting("ceph_exec", COMMAND, "", "host", private=True,
-    help="What to put before `ceph`, such as `cephadm shell --`")
+    help="What to put before the commands for Ceph")
 SWIFT_EXEC = Setting("swift_exec", COMMAND, "", "host", private=True,
     help="What to put before the commands that read Swift's configuration and ask its servers")
+FENCING = Setting("fencing", one_of("suspend", "keep"), "", "host", by_role=True,
+    help="Needed if Pacemaker's fencing is on: `suspend` turns it off during each host's turn, and `keep` "
+    "leaves it on")
 HAPROXY_DRAIN_TIMEOUT = Setting("haproxy_drain_timeout", NUMBER, 30, "host", by_role=True,
     help="Seconds to wait for sessions. Pooled connections never end, so the run then goes on with a note")
 HAPROXY_SINGLE_BACKENDS = Setting("haproxy_single_backends", REGEX, "redis|ovn_|ceph_dashboard", "host",

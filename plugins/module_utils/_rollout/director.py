@@ -15,6 +15,7 @@ from .preflight import peers
 from .record import Logbook
 from .report import Reporter, Save
 from .schedule.conductor import Conductor
+from .schedule.groups import Group
 from .state import Run
 from .summary import summary_lines
 
@@ -73,8 +74,17 @@ class Director:
         self._refuse_for("Prefetch has failed.", assurance="No step has run.")
         if settings.only_prefetch:
             return "prefetched", "" if fetching else "The plan has nothing to download."
-        self._conductor = Conductor(run, approval.schedule, self._player, self._reporter())
+        down = self._members_down(approval.schedule)
+        self._conductor = Conductor(run, approval.schedule, self._player, self._reporter(), down)
         return self._conductor.conduct()
+
+    def _members_down(self, groups: Sequence[Group]) -> set[str]:
+        """Of those that the limit leaves out."""
+        settings = self._settings
+        members = {host for group in groups for quorum in group.quorums for host in quorum.members}
+        outside = [] if settings.validating else sorted(members - {*settings.hosts, *settings.excluded})
+        self._play("members", Turn("Look at the clusters' other members", outside, past_the_limit=True))
+        return {host for host in outside if not self._run.is_sound(host)}
 
     def _look_at_others(self) -> list[str]:
         """The hosts that take no turn, but whose facts the tasks read."""

@@ -77,6 +77,7 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "left_changed": journal.left_changed,
         "skipped": [{"stage": it.stage, "name": it.name, "reason": it.reason} for it in journal.skipped],
         "downtime_seconds": journal.downtime(),
+        "waited_seconds": 0,
         "changes": None,
         **reboot_fields(None),
     }
@@ -132,6 +133,7 @@ class Reporter:
             **entry,
             **reboot_fields(host.sight.reboot_reasons),
             "batch": host.batch,
+            "waited_seconds": round(host.waited, 1),
             "message": entry["message"] or "\n".join(host.problems),
             # Nothing suggests a way past a guard or the gate.
             "skip": way_past(self._run.role(host.role), host.name, failure)

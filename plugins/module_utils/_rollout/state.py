@@ -177,6 +177,13 @@ class Run(Prospect):
     def save(self, host: Host) -> None:
         self._store(f"host-{host.name.encode().hex()}", host)
 
+    def note_sound(self, member: str) -> None:
+        """A host outside the run, which no other run has left half-way."""
+        self._store(f"sound-{member.encode().hex()}", True)
+
+    def is_sound(self, member: str) -> bool:
+        return bool(self._load(f"sound-{member.encode().hex()}"))
+
     def changes(self, host: str) -> Changes | None:
         return cast("Changes | None", self._load(f"changes-{host.encode().hex()}"))
 

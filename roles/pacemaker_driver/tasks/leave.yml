@@ -1,8 +1,10 @@
 ---
-- name: See whether the node needs standby
+- name: See whether the node needs standby, and fencing a pause
   upstep.openstack.cluster:
     driver: pacemaker
     operation: intend
+    member: "{{ __pacemaker_driver.asks[0] }}"
+  delegate_to: "{{ __pacemaker_driver.asks[0] }}"
   register: __pacemaker_driver_intended
 
 - name: Write that in the journal first
@@ -10,7 +12,9 @@
     driver: pacemaker
     changes: "{{ __pacemaker_driver_intended.changes }}"
 
-- name: Put it in standby
+- name: Make those changes
   upstep.openstack.cluster:
     driver: pacemaker
     operation: change
+    member: "{{ __pacemaker_driver.asks[0] }}"
+  delegate_to: "{{ __pacemaker_driver.asks[0] }}"

@@ -3,6 +3,8 @@
   upstep.openstack.cluster:
     driver: pacemaker
     operation: undo
+    member: "{{ __pacemaker_driver.asks[0] }}"
+  delegate_to: "{{ __pacemaker_driver.asks[0] }}"
   register: __pacemaker_driver_undone
 
 - name: Take that out of the journal

@@ -3,3 +3,5 @@
   upstep.openstack.cluster:
     driver: pacemaker
     operation: ready
+    member: "{{ __pacemaker_driver.asks[0] }}"
+  delegate_to: "{{ __pacemaker_driver.asks[0] }}"

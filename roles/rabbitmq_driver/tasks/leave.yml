@@ -10,7 +10,7 @@
     driver: rabbitmq
     changes: "{{ __rabbitmq_driver_intended.changes }}"
 
-- name: Drain it
+- name: Bring its mirrors into step, and drain it
   upstep.openstack.cluster:
     driver: rabbitmq
     operation: change

@@ -1,13 +1,18 @@
-"""Galera, through each member's own status. HAProxy's driver takes a member out of the load balancer."""
+"""Galera, through each member's own status."""
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping, Sequence
 
 from .cluster import Cluster
-from .tool import Absent, NotRunning, NotYet, Place
+from .tool import NoCluster, NotRunning, NotYet, Place, Tool
 
 _NO_SERVER = "ERROR 2002"
+_CHECK = "tripleo_clustercheck"
+"""The unit that answers HAProxy's checks."""
+_SECONDS_TO_NOTICE = 5
+"""TripleO's proxies check each second, and give up on a server after three failures."""
 
 
 class Galera(Cluster):
@@ -34,7 +39,7 @@ class Galera(Cluster):
 
     def check_presence(self) -> str:
         if _lacks_galera(self._status()):
-            raise Absent(f"the database on {self.tool.host} is no cluster")
+            raise NoCluster(f"the database on {self.tool.host} is no cluster")
         return ""
 
     def _size(self, at_least: int) -> int:
@@ -60,6 +65,28 @@ class Galera(Cluster):
         total, staying = max(size, len(turn.members) + len(turn.excluded)), size - 1
         if total > 2 and staying <= total // 2:
             raise NotYet(f"only {staying} of its {total} members would be left")
+
+    @property
+    def _host(self) -> Tool:
+        return Tool(self.tool.execute, self.tool.host, Place())
+
+    def changes_to_make(self) -> dict[str, str]:
+        """Without a drain, the proxies would go on sending clients here for seconds after it has stopped."""
+        wanted = not self.turn.is_drained and len(self.turn.members) > 1
+        if wanted and not self._host.run("systemctl", "is-active", "--quiet", _CHECK).status:
+            return {_CHECK: f"{_CHECK} is stopped"}
+        return {}
+
+    def change(self, keys: Sequence[str]) -> None:
+        if "unchecked" not in self.turn.memory:
+            self._host.text("systemctl", "stop", _CHECK)
+        if time.time() - self.turn.memory.setdefault("unchecked", time.time()) < _SECONDS_TO_NOTICE:
+            raise NotYet("the proxies are moving its clients to another member")
+
+    def undo(self, keys: Sequence[str]) -> None:
+        # The steps may have removed it.
+        if not self._host.run("systemctl", "cat", _CHECK).status:
+            self._host.text("systemctl", "start", _CHECK)
 
     def whole(self) -> None:
         self._size(len(self.turn.members) - len(self.turn.earlier) - len(self.turn.later))

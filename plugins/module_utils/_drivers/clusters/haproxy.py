@@ -131,6 +131,8 @@ class HAProxy(Cluster):
                 it.serves and not turn.is_leaving(it.name, it.address) for it in others
             ):
                 raise NotYet(f"{are(other.name for other in others)} drained or leaving {where}")
+        if turn.host.is_called(self.tool.host) and not turn.resumed:
+            turn.memory["had_no_proxy"] = self.tool.host not in turn.memory.get("running", ())
         if self.tool.host == turn.members[-1] and len(turn.members) > 1:
             staying = {name for name in turn.memory.get("running", ()) if not turn.is_leaving(name)}
             if not staying:
@@ -173,6 +175,8 @@ class HAProxy(Cluster):
         return bool(json.loads(key)[0] == host)
 
     def whole(self) -> None:
+        if self.turn.host.is_called(self.tool.host) and not self.turn.memory.get("had_no_proxy"):
+            self._send("show info")
         for own, others in self._shared():
             if own.fails and any(other.serves for other in others):
                 raise NotYet(f"{own.name} fails its check in the backend {own.backend} on {self.tool.host}")

@@ -23,7 +23,7 @@ from .pacemaker import Pacemaker
 from .patience import Patience, read
 from .rabbitmq import RabbitMQ
 from .swift import Swift
-from .tool import Absent, NotRunning, NotYet, Place, Tool
+from .tool import Absent, NoCluster, NotRunning, NotYet, Place, Tool
 
 T = TypeVar("T")
 KINDS: dict[str, type[Cluster]] = {
@@ -67,7 +67,8 @@ class Operations:
                 f"{cluster.title}'s driver cannot start: {error}.",
                 fix="Check the host's name.",
             ) from None
-        members = self._members()
+        # Failing that, the host's role.
+        members = self._hosts_of(cluster.service) or self.run.settings.members[host.role]
         self.memory.update(
             identity=Member(frozenset({short(name), short(host.name)}), frozenset(addresses)),
             members=[name for name in members if name not in excluded] or [host.name],
@@ -76,19 +77,27 @@ class Operations:
         return {"asks": cluster.hosts_to_ask(host.name, self.memory["members"])}
 
     def find(self) -> None:
-        host = self.host
+        host, title = self.host, self.cluster.title
+        if not host.pending:
+            return
         try:
             host.warnings += filter(None, [read(self.cluster.check_presence)])
-        except Absent as reason:
-            # Only this driver can put back what it has changed.
-            if not host.journal.changes.get(self.driver):
+        except UpstepError as error:
+            host.problems.append(str(error))
+        except (Absent, NoCluster) as reason:
+            if isinstance(reason, NoCluster) and len(self.memory["members"]) == 1:
                 host.drop_driver(self.driver)
-                host.warnings.append(
-                    f"Only your health checks guard {self.cluster.title}: {reason}. "
-                    f"If a command can reach it, set upstep_{self.driver}_exec."
-                )
+                host.warnings.append(f"Only your health checks guard {title}: {reason}.")
+            # The steps of a host that is half-way may have removed the tool.
+            elif not host.resumed:
+                fix = f"If a command can reach it, set upstep_{self.driver}_exec. {self._unguarded}"
+                host.problems.append(str(UpstepError(f"{title} cannot be guarded: {reason}.", fix=fix)))
         except NotYet:
             pass  # It is there, and the host's turn will wait for it.
+
+    @property
+    def _unguarded(self) -> str:
+        return f"To go unguarded, set upstep_drivers without {self.driver}."
 
     def ready(self) -> None:
         def spared() -> None:
@@ -106,12 +115,16 @@ class Operations:
     def intend(self) -> dict[str, Any]:
         """The changes to make. `change` makes only those that driver_change has since recorded."""
         # A run that pauses between phases would leave every host drained.
-        pauses = self.run.workflow.phases[-1] not in self.run.settings.phases
-        if pauses or self.memory.get("is_out"):
+        pauses, shared = self.run.workflow.phases[-1] not in self.run.settings.phases, self.cluster.shared
+        if (pauses and not shared) or self.memory.get("is_out"):
             return {"changes": {}}
-        return {"changes": self._wait("to answer", self.cluster.changes_to_make)}
+        changes = self._wait("to answer", self.cluster.changes_to_make)
+        return {"changes": {key: words for key, words in changes.items() if key in shared or not pauses}}
 
     def change(self) -> dict[str, Any]:
+        if self.memory.get("is_out"):
+            return {}
+        self._wait("to take over from it", self.cluster.hand_over)
         if keys := list(self._recorded()):
             self._wait("to let it go", lambda: self.cluster.change(keys))
         return {"changed": bool(keys)}
@@ -121,16 +134,44 @@ class Operations:
         keys = list(self._recorded())
         seconds = self.variables.read(table.HAPROXY_DRAIN_TIMEOUT, role=self.host.role)
         since = self.memory.setdefault("drained", time.time())
+        patience = Patience(since, seconds, lambda _: None)
         try:
-            Patience(since, seconds, lambda _: None).until(lambda: self.cluster.quiet(keys) if keys else None)
+            patience.until(lambda: self.cluster.quiet(keys) if keys else None)
         except NotYet as reason:
             self.host.warnings.append(f"It went on after {seconds} s of draining: {reason}.")
+        self.host.waited += patience.waited
 
     def undo(self) -> dict[str, Any]:
         """Gives the changes that are put back, for driver_change to forget."""
-        if changes := self._recorded():
+        changes = {key: words for key, words in self._recorded().items() if key not in self.cluster.shared}
+        if changes:
             self._wait("to take it back", lambda: self.cluster.undo(list(changes)))
         return {"changed": bool(changes), "changes": changes}
+
+    def undo_shared(self) -> dict[str, Any]:
+        """As undo, for the changes that the last host to need them puts back."""
+        changes = {key: words for key, words in self._recorded().items() if key in self.cluster.shared}
+        # First, or two hosts that end together would each leave it to the other.
+        self.memory["is_through"] = True
+        self.run.save(self.host)
+
+        def needed() -> list[str]:
+            return [key for key in changes if self._is_shared(key, still_needed=True)]
+
+        if keys := [key for key in changes if key not in needed()]:
+            self._wait("to be as it was", lambda: self.cluster.undo(keys))
+            # For a host that began meanwhile.
+            if again := [key for key in needed() if key in keys]:
+                self._wait("to let the next host go", lambda: self.cluster.change(again))
+        return {"changed": bool(keys), "changes": changes}
+
+    def _is_shared(self, key: str, *, still_needed: bool = False) -> bool:
+        return any(
+            key in other.journal.changes.get(self.driver, ())
+            for other in self.run.hosts()
+            if other.name != self.host.name
+            if not (still_needed and other.memory.get(self.driver, {}).get("is_through"))
+        )
 
     def whole(self) -> None:
         self._wait("to be whole", self.cluster.whole, steady=self.cluster.steady_seconds)
@@ -148,22 +189,29 @@ class Operations:
             services=[service.replace("-", "_") for service in run.role(host.role)["services"]],
             members=self.memory.get("members", ()),
             excluded=self.memory.get("excluded", ()),
+            all_excluded=run.settings.excluded,
+            hosts_of=self._hosts_of,
             earlier=list(filter(None, peers[:at])),
             later=list(filter(None, peers[at + 1 :])),
             resumed=host.resumed,
             plan_leaves_cluster=others.leaves_cluster(run.role(host.role), variables, run.settings.selection),
-            settings={"single_backends": variables.read(table.HAPROXY_SINGLE_BACKENDS)},
+            is_drained=bool(host.journal.changes.get("haproxy")),
+            is_shared=self._is_shared,
+            settings={
+                "single_backends": variables.read(table.HAPROXY_SINGLE_BACKENDS),
+                "fencing": variables.read(table.FENCING, role=host.role),
+            },
             memory=self.memory,
         )
 
-    def _members(self) -> list[str]:
-        """By the plan's services; failing that, by the inventory's group; failing that, the host's role."""
+    def _hosts_of(self, service: str) -> list[str]:
+        """By the plan's services; failing that, by the inventory's groups."""
         settings, groups = self.run.settings, self.variables.values["groups"]
         for known in (service_hosts(self.run.manifest["fleet"], settings.members), groups):
-            names = [name for name in known if re.fullmatch(self.cluster.service, name.replace("-", "_"))]
+            names = [name for name in known if re.fullmatch(service, name.replace("-", "_"))]
             if hosts := [host for name in names for host in plain(known[name])]:
                 return list(dict.fromkeys(hosts))
-        return settings.members[self.host.role]
+        return []
 
     def _wait(self, goal: str, question: Callable[[], T], *, steady: int = 0) -> T:
         run, host, cluster = self.run, self.host, self.cluster
@@ -184,7 +232,8 @@ class Operations:
         except NotYet as reason:
             raise UpstepError(
                 f"Waited {patience.seconds} s for {cluster.title} {goal}: {reason}.",
-                fix=f"Mend that, and run again. To go unguarded, set upstep_drivers without {self.driver}.",
+                fix=f"Mend that, and run again. {self._unguarded}",
             ) from None
         finally:
             self.memory["excused"] = patience.since
+            host.waited += patience.waited

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import ParseError
 from .tool import NotYet
 
 T = TypeVar("T")
-_PAUSE, _REMINDER = 2, 60
+_PAUSE, _REMINDER = 1, 60
 
 
 def read(question: Callable[[], T]) -> T:
@@ -31,10 +31,13 @@ class Patience:
     """While it is, the time does not count."""
     clock: Callable[[], float] = time.time
     sleep: Callable[[float], None] = time.sleep
+    waited: float = 0
+    """From the first question to the last no."""
 
     def until(self, question: Callable[[], T], *, steady: int = 0) -> T:
         """Raises the last NotYet when the time is up."""
         said, said_at, good_since = "", 0.0, None
+        began = self.clock()
         while True:
             try:
                 answer = read(question)
@@ -43,6 +46,7 @@ class Patience:
                     return answer
             except NotYet as reason:
                 now, good_since = self.clock(), None
+                self.waited = now - began
                 self.since = now if self.is_excused() else self.since
                 if now - self.since >= self.seconds:
                     raise

@@ -1,4 +1,4 @@
-"""RabbitMQ from 3.6 on. Its tools' tables differ by release, so the node is asked in Erlang."""
+"""RabbitMQ from 3.6 on. It is asked in Erlang: its tools differ by release, and not all are on the path."""
 
 from __future__ import annotations
 
@@ -12,22 +12,36 @@ from .tool import NotRunning, NotYet, Place
 _QUESTION = """
 Running = rabbit_mnesia:cluster_nodes(running),
 Drained = [N || N <- Running, (catch rabbit_maintenance:is_being_drained_local_read(N)) =:= true],
+Critical = [length(rabbit_quorum_queue:list_with_minimum_quorum())
+            || rabbit:is_running(), {module, _} <- [code:ensure_loaded(rabbit_maintenance)]],
 {{own, [node()]}, {all, rabbit_mnesia:cluster_nodes(all)}, {running, Running}, {drained, Drained},
  {serving, [node() || rabbit:is_running()]}, {parted, rabbit_node_monitor:partitions()},
- {version, [list_to_atom(rabbit_misc:version())]}}.
+ {critical, [integer_to_list(N) || N <- Critical, N > 0]}, {version, [list_to_atom(rabbit_misc:version())]}}.
+"""
+# Of the mirrored queues, those that no node that stays has in full.
+_SYNCHRONISE = """
+Stays = fun(Copy) -> not lists:member(node(Copy), [node() | [%s]]) end,
+Lagging = fun() ->
+    [Leader || erlang:function_exported(rabbit_amqqueue, sync_mirrors, 1), Q <- rabbit_amqqueue:list(),
+     [{_, Leader}, {_, [_ | _]}, {_, InStep}] <-
+         [rabbit_amqqueue:info(Q, [pid, slave_pids, synchronised_slave_pids])],
+     not lists:any(Stays, [Leader | InStep])] end,
+lists:foreach(fun(Leader) -> rabbit_amqqueue:sync_mirrors(Leader) end, Lagging()),
+length(Lagging()).
 """
 _LIST = re.compile(r"\{(\w+),\[([^\]]*)\]\}")
 _NODE_DOWN = re.compile(r"nodedown|unable to (connect to|perform an operation on) node|not running|noproc")
 _CAN_DRAIN = (3, 8, 8)
-_CRITICAL = 69
 
 
 @dataclass(frozen=True)
 class _Status:
     own: str
     members: list[str]
+    """Pacemaker's agent takes a node that has stopped off this list."""
     running: list[str]
     drained: list[str]
+    critical_queues: int
     can_drain: bool
 
 
@@ -39,66 +53,64 @@ class RabbitMQ(Cluster):
         installed="command -v rabbitmqctl",
     )
 
-    def _status(self) -> _Status:
-        reply = self.tool.run("rabbitmqctl", "-q", "eval", " ".join(_QUESTION.split()))
+    def _evaluate(self, erlang: str) -> str:
+        reply = self.tool.run("rabbitmqctl", "-q", "eval", " ".join(erlang.split()))
         if reply.status and _NODE_DOWN.search(reply.errors + reply.output):
             raise NotRunning(f"it is not running on {self.tool.host}")
         if reply.status:
             raise self.tool.refusal("rabbitmqctl", reply)
-        lists = {
-            name: re.findall(r"[^,']+", items) for name, items in _LIST.findall("".join(reply.output.split()))
-        }
+        return "".join(reply.output.split())
+
+    def _order(self, function: str) -> None:
+        if (answer := self._evaluate(f"rabbit_maintenance:{function}().")) != "ok":
+            raise NotYet(f"{self.tool.host} answers '{function}' with: {answer}")
+
+    def _status(self) -> _Status:
+        found = _LIST.findall(self._evaluate(_QUESTION))
+        lists = {name: re.findall(r"[^,'\"]+", items) for name, items in found}
         if not lists["serving"]:
             raise NotRunning(f"it is not running on {self.tool.host}")
         if lists["parted"]:
             raise NotYet(f"{are(lists['parted'])} in another partition")
         version = tuple(map(int, re.findall(r"\d+", lists["version"][0])))
-        return _Status(
-            lists["own"][0], lists["all"], lists["running"], lists["drained"], version >= _CAN_DRAIN
-        )
+        critical, own = sum(map(int, lists["critical"])), lists["own"][0]
+        return _Status(own, lists["all"], lists["running"], lists["drained"], critical, version >= _CAN_DRAIN)
 
     def ready(self) -> None:
-        status = self._status()
+        status = self.turn.memory["status"] = self._status()
         self.turn.check_can_spare(status.own, status.members, status.running)
         if len(status.members) == 1 or status.own in status.drained:
             return
         if status.drained:
             raise NotYet(f"{are(status.drained)} in maintenance mode")
-        if status.can_drain:
-            reply = self.tool.run("rabbitmq-queues", "-q", "check_if_node_is_quorum_critical")
-            if reply.status == _CRITICAL:
-                raise NotYet(f"a queue would lose its quorum: {reply.quoted}")
-            if reply.status:
-                raise self.tool.refusal("rabbitmq-queues", reply)
-        self._check_mirrors(status.own)
+        if status.critical_queues:
+            raise NotYet(f"{status.critical_queues} quorum queue(s) would lose their quorum")
 
-    def _check_mirrors(self, own: str) -> None:
-        """From 3.7 on each table has a heading, which names no virtual host and no process."""
-        for vhost in self.tool.text("rabbitmqctl", "-q", "list_vhosts").removeprefix("name\n").splitlines():
-            columns = ("name", "pid", "slave_pids", "synchronised_slave_pids")
-            for line in self.tool.text(
-                "rabbitmqctl", "-q", "list_queues", "-p", vhost, *columns
-            ).splitlines():
-                name, leader, mirrors, in_step = f"{line}\t\t".split("\t")[:4]
-                if leader.replace("'", "").startswith(f"<{own}.") and "<" in mirrors and "<" not in in_step:
-                    raise NotYet(f"no mirror of the queue {name} is in step, until `rabbitmqctl sync_queue`")
+    def _last_status(self) -> _Status:
+        """Each question starts an Erlang machine, and `ready` has just asked."""
+        status: _Status = self.turn.memory.get("status") or self._status()
+        return status
+
+    def hand_over(self) -> None:
+        """Under TripleO's policy a new mirror stays behind for as long as old messages are not consumed."""
+        leaving = ", ".join(f"'{it}'" for it in self._last_status().running if self.turn.is_leaving(it))
+        if lagging := int(self._evaluate(_SYNCHRONISE % leaving)):
+            raise NotYet(f"{lagging} queue(s) have no mirror in step on a node that stays")
 
     def changes_to_make(self) -> dict[str, str]:
-        status = self._status()
+        status = self._last_status()
         wanted = status.can_drain and len(status.running) > 1 and status.own not in status.drained
         return {status.own: "in RabbitMQ's maintenance mode"} if wanted else {}
 
     def change(self, keys: Sequence[str]) -> None:
-        self.tool.text("rabbitmq-upgrade", "-q", "drain")
+        self._order("drain")
 
     def undo(self, keys: Sequence[str]) -> None:
         # A restart ends maintenance mode by itself.
         status = self._status()
         if status.own in status.drained:
-            self.tool.text("rabbitmq-upgrade", "-q", "revive")
+            self._order("revive")
 
     def whole(self) -> None:
         status, turn = self._status(), self.turn
-        away = len(turn.excluded) + len(turn.earlier) + len(turn.later)
-        if len(missing := set(status.members) - set(status.running)) > away:
-            raise NotYet(f"{are(missing)} down")
+        turn.check_all_are_up(status.members, status.running, but_for=len(turn.earlier) + len(turn.later))

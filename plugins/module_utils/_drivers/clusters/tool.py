@@ -26,6 +26,10 @@ class Absent(NotYet):
     """Neither the service's container nor its tool is there."""
 
 
+class NoCluster(NotYet):
+    """The service answers that it runs alone."""
+
+
 @dataclass(frozen=True)
 class Place:
     """Where to look for a service. tool.sh explains the fields."""

@@ -22,9 +22,12 @@ _PULL = re.compile(
 )
 _IMAGE_MODULES = {"podman_image": "podman", "docker_image": "docker"}
 _PLAIN_ARGUMENTS = {"name", "pkg", "state", "exclude", "update_cache", "update_only", "lock_timeout"}
+_LOGIN = re.compile(r"\b(podman|docker|buildah)[ _]login|container_cli\s*\}\} login")
+_ASKED_TO_LOG_IN = ("container_registry_login", "tripleo_container_registry_login")
+_SKIP_UPDATE = "skip_package_update"
 _NEW_SOURCE = re.compile(
     r"yum_repository|redhat_subscription|rhsm_repository|subscription-manager|config-manager|yum\.repos\.d"
-    r"|tripleo-repos|leapp|\b(podman|docker)[ _]login|registries\.conf|upgrade_?init",
+    r"|tripleo-repos|leapp|registries\.conf|upgrade_?init",
     re.IGNORECASE,
 )
 
@@ -46,8 +49,28 @@ class Download:
     """If they hold, a failure now is a failure then."""
 
 
+def _updates_by_role(task: Task) -> bool:
+    """As TripleO does from Zed on."""
+    role, file = (str(task.arguments.get(key, "")) for key in ("name", "tasks_from"))
+    called = role.rpartition(".")[2], file.removesuffix(".yml")
+    return task.action in ("include_role", "import_role") and called == ("tripleo_packages", "update")
+
+
+def _logs_in(task: Task) -> bool:
+    """TripleO's roles are always included, and log in only if ContainerImageRegistryLogin says so."""
+    given = {**_literals(task.keywords.get("vars")), **_literals(task.arguments)}
+    asked = any(not is_false(given.get(name, False)) for name in _ASKED_TO_LOG_IN)
+    return asked or bool(_LOGIN.search(f"{task.module} {task.script}"))
+
+
+def logs_in(procedure: Procedure) -> bool:
+    return any(_logs_in(found.task) for _, found in procedure.all_occurrences())
+
+
 def _wanted(task: Task) -> Iterator[tuple[str, str, dict[str, Any]]]:
     arguments, state = task.arguments, task.arguments.get("state", "present")
+    if _updates_by_role(task):
+        yield "package", "*", {"state": "latest", "exclude": ["ansible"], "update_only": False}
     if task.action in PACKAGE_MODULES - {"apt"} and state in ("latest", "present", "installed"):
         how = {
             "state": "latest" if state == "latest" else "present",
@@ -94,7 +117,9 @@ def downloads(procedure: Procedure) -> Iterator[Download]:
                 scope |= _literals(owner.keywords.get("vars"))
             scope |= facts
             unknown = {*set_by_plan, *local_names(found), *step.variables} - scope.keys()
-            clauses = {str(it): mentions(as_template(str(it))).variables for it in found.remaining_when}
+            inner = [f"not {_SKIP_UPDATE} | bool"] if _updates_by_role(task) and _SKIP_UPDATE in scope else []
+            conditions = [*map(str, found.remaining_when), *inner]
+            clauses = {it: mentions(as_template(it)).variables for it in conditions}
             known = tuple(clause for clause, names in clauses.items() if unknown.isdisjoint(names))
             certain = same_sources and len(known) == len(clauses) and not _may_fail(found)
             for name in unrolled(task, written):
@@ -107,5 +132,6 @@ def downloads(procedure: Procedure) -> Iterator[Download]:
             set_by_plan.add(name)
         if task.action == "set_fact" and not found.remaining_when:
             facts |= _literals(task.arguments)
+        same_sources &= not _logs_in(task)
         if task.action not in ("set_fact", "debug", "fail"):
             same_sources &= not _NEW_SOURCE.search(f"{task.module} {task.free_form} {task.arguments}")

@@ -140,6 +140,10 @@ repositories)
         said=$(yum --quiet clean expire-cache 2>&1 && yum "$@" fast 2>&1 </dev/null) || echo "${said:-yum fails}"
     fi
     ;;
+keep)
+    # dnf deletes the downloads on this list after its next transaction, whatever that installs.
+    rm -f /var/cache/dnf/tempfiles.json
+    ;;
 space)
     for path in / /usr /var /var/cache /var/lib/containers /var/lib/docker; do
         if [ -d $path ]; then df -Pk $path | tail -n 1; fi

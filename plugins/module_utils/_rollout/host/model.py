@@ -111,6 +111,8 @@ class Host:
     """An earlier run took it past its drivers' questions."""
     held: str = ""
     """Why a driver would not let it go."""
+    waited: float = 0
+    """Seconds in which a cluster said no."""
     drivers: list[Driver] = field(default_factory=list)
     memory: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What each driver keeps from one task to the next."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ from .remote import Remote
 
 _WITHOUT = "To go on without prefetch, set upstep_prefetch=false."
 _MESSAGE_LENGTH = 500
+_NOT_LOGGED_IN = re.compile(r"unauthorized|authentication required|denied|log ?in|credentials", re.IGNORECASE)
 
 
 def plan_prefetch(run: Run, host: Host, variables: Variables) -> None:
@@ -42,7 +44,7 @@ def _downloads(run: Run, host: Host, variables: Variables) -> Iterator[Download]
                     yield Download(entry["kind"], str(name), how, entry["certain"] and bool(holds))
     if any(stage.converges_from_folder for stage in host.pending):
         for name in filter(None, variables.render(role["images"])):
-            yield Download("image", name, {"if_missing": True}, certain=True)
+            yield Download("image", name, {"if_missing": True, "after_login": role["logs_in"]}, certain=True)
 
 
 class Prefetch:
@@ -72,6 +74,8 @@ class Prefetch:
                 cause = " ".join(map(str, [result.get("msg", ""), *result.get("failures", ())]))
                 what = "Its updates" if call["name"] == ["*"] else f"The packages {', '.join(call['name'])}"
                 self._missed(what, cause, certain=call["certain"])
+        if results:
+            self._remote.keep_packages()
         images = {it.name: it for it in sorted(host.downloads, key=_urgency) if it.kind == "image"}
         for name, wanted in images.items() if not host.problems else ():
             engine = wanted.how.get("engine") or self._variables.text("container_cli")
@@ -79,7 +83,8 @@ class Prefetch:
             if verdict == "absent":
                 host.warnings.append("Its images are not prefetched, since it has no container engine.")
             elif verdict != "there":
-                self._missed(f"The image {name}", cause, certain=wanted.certain)
+                too_early = wanted.how.get("after_login") and _NOT_LOGGED_IN.search(cause)
+                self._missed(f"The image {name}", cause, certain=wanted.certain and not too_early)
         if host.downloads and not host.problems:
             self._has_room()
         host.warnings = list(dict.fromkeys(host.warnings))

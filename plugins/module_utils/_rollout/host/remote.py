@@ -104,6 +104,9 @@ class Remote:
     def repository_trouble(self) -> str:
         return "\n".join(self._run("repositories"))
 
+    def keep_packages(self) -> None:
+        self._run("keep")
+
     def free_space(self) -> dict[str, int]:
         """MiB, on each file system that packages or images go to."""
         found = (line.split(maxsplit=5) for line in self._run("space"))

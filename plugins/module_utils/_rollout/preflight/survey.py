@@ -9,6 +9,7 @@ from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.yaml_text import dump, inert
+from ..._model import settings as table
 from ..._model.stages import FINISH, READY, ROLLING
 from ..._model.workflows import CONVERGE
 from ..controller import Controller
@@ -88,6 +89,15 @@ def survey(
         "checks": [driver.role for driver in host.drivers if driver.has("preflight")],
         "ansible_facts": host.journal.facts,
     }
+
+
+def survey_member(run: Run, variables: Variables, execute: Execute) -> None:
+    """Of a host outside the run, on which a quorum counts."""
+    folder = variables.agreeing(run.settings.agreed).read(table.STATE_DIR)
+    name = run.settings.selection.journal_name(run.settings.workflow)
+    text = Remote(execute, folder).read().get(name)
+    if text is None or Journal.parse(text, path=f"{folder}/{name}").state not in ("running", "failed"):
+        run.note_sound(variables.host)
 
 
 def checked(options: Options) -> Options:

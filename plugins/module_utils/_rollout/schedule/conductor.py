@@ -25,10 +25,13 @@ _KILLED = "Ansible's process for its task was killed."
 
 
 class Conductor:
-    def __init__(self, run: Run, groups: tuple[Group, ...], player: Player, reporter: Reporter) -> None:
+    def __init__(
+        self, run: Run, groups: tuple[Group, ...], player: Player, reporter: Reporter, down: set[str]
+    ) -> None:
+        """``down`` has the hosts outside the run that a quorum cannot count on."""
         self._run, self._player, self._reporter = run, player, reporter
         self._hosts = {host.name: host for host in run.hosts()}
-        down = {name for name, host in self._hosts.items() if host.state in ("failed", "interrupted")}
+        down = down | {name for name, host in self._hosts.items() if host.state in ("failed", "interrupted")}
         self._state = State(groups, run.settings.max_failures, run.settings.deadline, down=down)
         self._state.stop = next(filter(None, (host.stop for host in self._hosts.values())), "")
         self._progress = Progress(self._state)

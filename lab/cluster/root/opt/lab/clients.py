@@ -18,7 +18,7 @@ import pymysql
 import rados
 
 ENOUGH, TIMEOUT, RUN = Path("/tmp/enough"), 20, uuid.uuid4().hex[:8]
-QUEUES = {"quorum": {"x-queue-type": "quorum"}, "mirrored": {}}
+QUEUES = ("first", "second")
 requests = []
 
 
@@ -65,17 +65,17 @@ def controllers(vip, *hosts):
             channel.basic_publish("", queue, key, pika.BasicProperties(delivery_mode=2), mandatory=True)
 
     def quorum(_):
-        views = [json.loads(get(f"http://{host}:9200/quorum")) for host in hosts]
+        views = [json.loads(get(f"http://{host}:9201/quorum")) for host in hosts]
         return {name: sum(view[name] for view in views) for name in views[0]}
 
-    with broker() as connection:
-        for queue, arguments in QUEUES.items():
-            connection.channel().queue_declare(queue, durable=True, arguments=arguments)
+    # As with TripleO's notifications, nothing consumes these queues during the update.
+    for queue in QUEUES:
+        with broker() as connection:
+            connection.channel().queue_declare(queue, durable=True)
     work(
         call=(lambda _: get(f"http://{vip}/work"), 0.05),
         row=(lambda key: sql("INSERT INTO rows_written VALUES (%s)", key), 0.2),
-        quorum_message=(lambda key: publish("quorum", key), 0.5),
-        mirrored_message=(lambda key: publish("mirrored", key), 0.5),
+        message=(lambda key: publish(QUEUES[int(key[-1]) % 2], key), 0.25),
         holder=(lambda _: get(f"http://{vip}:81/", timeout=0.5), 0.1),
         quorum=(quorum, 1),
     )

@@ -1,4 +1,4 @@
-"""Usage: servers.py api|health. A stand-in API, and what the host knows of its clusters."""
+"""Usage: servers.py PORT. A stand-in API, and what the host knows of its clusters."""
 
 import json
 import subprocess
@@ -11,7 +11,9 @@ import pymysql
 
 def galera():
     try:
-        with pymysql.connect(unix_socket="/run/mysqld/mysqld.sock", user="root", read_timeout=5) as database:
+        with pymysql.connect(
+            unix_socket="/var/lib/mysql/mysql.sock", user="root", read_timeout=5
+        ) as database:
             cursor = database.cursor()
             cursor.execute("SHOW GLOBAL STATUS LIKE 'wsrep%'")
             status = dict(cursor.fetchall())
@@ -39,4 +41,4 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-ThreadingHTTPServer(("", {"api": 8080, "health": 9200}[sys.argv[1]]), Handler).serve_forever()
+ThreadingHTTPServer(("", int(sys.argv[1])), Handler).serve_forever()
