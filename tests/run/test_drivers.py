@@ -76,7 +76,7 @@ def test_the_plan_shows_the_drivers_of_a_rolling_role(fleet):
 
 
 @pytest.mark.parametrize("name", ["ceph_osd", "pacemaker"])
-def test_without_its_tool_a_driver_leaves_the_guarding_to_the_health_checks(fleet, name):
+def test_a_cluster_that_cannot_be_reached_refuses_the_run_whatever_the_health_checks(fleet, name):
     if any(Path(path).exists() for path in ("/etc/ceph", "/etc/corosync")):
         pytest.skip("this machine has a cluster of its own")
     for engine in ("podman", "docker"):
@@ -84,13 +84,10 @@ def test_without_its_tool_a_driver_leaves_the_guarding_to_the_health_checks(flee
         (fleet.folder / "bin" / engine).chmod(0o755)
     fleet.environment["PATH"] = f"{fleet.folder}/bin:{fleet.venv}/bin:/usr/bin:/bin"
     fleet.variables["upstep_services"] = [fleet.write("service.yaml", service(name, update_tasks=STEPS))]
-    if name == "ceph_osd":
-        assert fleet.fails(playbook=UPDATE).says("Set upstep_health_commands")
-    else:
-        result = fleet.run(playbook=UPDATE)
-        assert result.trace == ["h1:stop", "h1:start"] and result.says(
-            "Only your health checks guard Pacemaker"
-        )
+    refused = fleet.fails(playbook=UPDATE, upstep_health_commands=["true"])
+    assert refused.report["outcome"] == "refused" and refused.says("cannot be guarded: its tool is not on h1")
+    unguarded = fleet.run(playbook=UPDATE, upstep_health_commands=["true"], upstep_drivers="none")
+    assert unguarded.trace == ["h1:stop", "h1:start"]
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,17 @@ def test_no_setting_breaks_a_quorum(in_process, members, variables, refused):
     assert len(result.trace) == (0 if refused else 2 * members)
 
 
+def test_a_limit_is_no_way_past_a_member_that_has_failed(in_process):
+    in_process.inventory(Pacemaker=["k1", "k2", "k3"])
+    in_process.roles(Pacemaker={"update_tasks": TWO_STEPS})
+    in_process.variables["upstep_drivers"] = "none"
+    in_process.fails(playbook=UPDATE, fail_at=["k1:start"])
+    held = in_process.fails("--limit", "k2,k3", playbook=UPDATE)
+    assert held.trace == [] and held.says("pacemaker would lose its quorum: k1 is not back")
+    in_process.run("--limit", "k1", playbook=UPDATE)
+    assert len(in_process.run("--limit", "k2,k3", playbook=UPDATE).trace) == 4
+
+
 def test_the_plan_refuses_it_too(fleet):
     fleet.inventory(nodes=["k1", "k2", "k3"])
     template = fleet.write("mysql.yaml", service("mysql", update_tasks=TWO_STEPS))

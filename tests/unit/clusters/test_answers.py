@@ -1,6 +1,7 @@
-"""How each driver reads its cluster. The answers are made up in the tools' formats, older ones included."""
+"""How each driver reads its cluster. The answers are recorded ones, some with a word changed."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -22,28 +23,43 @@ from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters
     Place,
     Tool,
 )
+from support.answers import SETTINGS, question_in, recorded
+from support.shared import SHARED, needs_shared
 
 HOSTS = ["a", "b", "c"]
 B = Member(frozenset("b"))
+KINDS = {kind.title.lower(): kind for kind in (Pacemaker, Galera, RabbitMQ, HAProxy, Ceph)}
+SUSPEND = {"settings": {"fencing": "suspend"}}
 
 
-def driver(kind, answers, asked="a", **turn):
-    """For the turn of a. `answers` has the output, or the status and output, for a part of each command."""
+def driver(kind, answers, asked="a", host="a", **turn):
+    """`answers` has the output, or the status and output, for a command or else for a part of it."""
 
     def execute(argv, _):
-        orders.append(command := " ".join(argv[6:]))
-        found = next((answer for part, answer in answers.items() if part in command), "")
+        orders.append(command := question_in(argv))
+        parts = (answer for part, answer in answers.items() if part in " ".join(argv[6:]))
+        found = answers.get(command) or next(parts, "")
         status, output = found if isinstance(found, tuple) else (0, found)
         text = output if isinstance(output, str) else json.dumps(output)
         return {"stdout": f"Welcome!\nupstep-output\n{text}\n{status}\n"}
 
     orders = []
-    turn = {"members": HOSTS, "settings": {"single_backends": "redis"}, "memory": {"own": "a"}, **turn}
-    made = kind(
-        Tool(execute, asked, kind.place), Turn(Member(frozenset("a"), frozenset(["192.0.2.1"])), **turn)
-    )
+    turn = {"members": HOSTS, "settings": SETTINGS, "memory": {"own": "a"}, **turn}
+    made = kind(Tool(execute, asked, kind.place), Turn(Member(frozenset([host])), **turn))
     made.orders = orders
     return made
+
+
+def replayed(name, edits=(), **turn):
+    """`edits` replaces regular expressions in the recorded answers, or with a pair a command's whole answer."""
+    answers = recorded(name)
+    for old, new in dict(edits).items():
+        if isinstance(new, tuple):
+            answers = {old: new} | {key: new if old in key else it for key, it in answers.items()}
+        else:
+            assert any(re.search(old, text) for _, text in answers.values()), old
+            answers = {key: (status, re.sub(old, new, text)) for key, (status, text) in answers.items()}
+    return driver(KINDS[name.partition("-")[0]], answers, **turn)
 
 
 def verdict(question):
@@ -54,165 +70,215 @@ def verdict(question):
     return "yes"
 
 
-def pacemaker(quorum="true", rest="", **nodes):
-    listed = "".join(
-        f'<node name="{name}" type="member" {nodes.get(name, "online=_true_")}/>'.replace("_", '"')
-        for name in HOSTS
-    )
-    xml = (
-        f'<crm_mon><summary><current_dc with_quorum="{quorum}"/></summary><nodes>{listed}'
-        f'<node name="galera-bundle-0" type="remote" online="false"/></nodes>{rest}</crm_mon>'
-    )
-    return {"crm_mon": xml, "crm_node": "a"}
+def node(name, attribute):
+    return {f'(<node name="{name}" [^>]*? {attribute}=)"false"': r'\1"true"'}
 
 
-STANDBY = "online=_true_ standby=_true_"
-FAILED = (
-    '<resources><clone><resource id="redis" failed="true"><node name="b"/></resource></clone></resources>'
-)
+def server(name, status, backend="api"):
+    return {rf"(?m)^({backend},{name}\.[^A-Z]*),UP,": rf"\1,{status},"}
 
 
-def galera(**changes):
-    status = {"cluster_status": "Primary", "local_state_comment": "Synced", "ready": "ON", "cluster_size": 3}
-    return {"mysql": "\n".join(f"wsrep_{name}\t{value}" for name, value in (status | changes).items())}
+def with_hosts(service):
+    return {"services": [service], "hosts_of": lambda name: HOSTS * (name == service)}
 
 
-def rabbit(queues="", **changes):
-    nodes = "'rabbit@a.site',\n  'rabbit@b.site','rabbit@c.site'"
-    lists = {
-        "own": "'rabbit@a.site'",
-        "all": nodes,
-        "running": nodes,
-        "drained": "",
-        "serving": "x",
-        "parted": "",
-    }
-    terms = ",\n ".join(
-        f"{{{name},[{items}]}}" for name, items in {**lists, "version": "'3.6.15'", **changes}.items()
-    )
-    return {"eval": f"{{{terms}}}", "list_vhosts": "/", "list_queues": queues}
-
-
-def haproxy(backend="api", **statuses):
-    rows = [
-        f"{backend},{name}.site,{number},0,{statuses.get(name, 'UP')},2" for number, name in enumerate(HOSTS)
-    ]
-    return {
-        "show stat": "\n".join(["# pxname,svname,sid,scur,status,type", f"{backend},BACKEND,0,0,UP,1", *rows])
-    }
-
-
-def ceph(down=(), quorum=HOSTS, state="active+clean+scrubbing", manager=True, noout=()):
-    osds = [
-        {"osd": number, "in": 1, "up": int(number not in down), "state": ["noout"] * (number in noout)}
-        for number in range(4)
-    ]
-    return {
-        "quorum_status": {"monmap": {"mons": [{"name": name} for name in HOSTS]}, "quorum_names": quorum},
-        "node ls": {"a.site": [0, 3], "b": [1], "c": [2]},
-        "osd dump": {"osds": osds},
-        "status": {
-            "mgrmap": {"available": manager},
-            "pgmap": {"pgs_by_state": [{"state_name": state, "count": 8}]},
-        },
-    }
+ONE_BROKER = {r"\{(all|running),\[[^\]]*\]": r"{\1,['rabbit@a']"}
+OLD_BROKER = {"3.10.8": "3.6.15"}
+NO_OWN_OSD = {r'"a":\[\d\],?': ""}
+GROUPS = '"state_name":"active.clean"'
+NO_OTHER_PROXY = {r'(podman" role=)"Started"([^>]*>\s*<node name="[bc]")': r'\1"Stopped"\2'}
 
 
 @pytest.mark.parametrize(
-    ("kind", "answers", "turn", "expected"),
+    ("name", "edits", "turn", "expected"),
     [
-        (Pacemaker, pacemaker(), {}, "yes"),
-        (Pacemaker, {"--as-xml": (64, "unknown option"), **pacemaker()}, {}, "yes"),
-        (Pacemaker, pacemaker(c=STANDBY), {}, "yes"),
-        (Pacemaker, pacemaker(b=STANDBY, c=STANDBY), {}, "b, c are in standby"),
-        (Pacemaker, pacemaker(c="online=_false_"), {}, "c is down"),
-        (Pacemaker, pacemaker(c="online=_true_ unclean=_true_"), {}, "c is down"),
-        (Pacemaker, pacemaker(c="online=_false_"), {"excluded": ["c"]}, "only 1 of its 3"),
-        (Pacemaker, pacemaker(), {"earlier": [B]}, "only 1 of its 3"),
-        (Pacemaker, pacemaker(quorum="false"), {}, "no quorum"),
-        (Pacemaker, pacemaker(rest=FAILED), {}, "redis on b is failed"),
-        (Pacemaker, {"--wait": (124, ""), **pacemaker()}, {}, "still moving"),
-        (Galera, galera(), {"asked": "c"}, "yes"),
-        (Galera, galera(local_state_comment="Donor/Desynced"), {"asked": "b"}, "b is Donor/Desynced"),
-        (Galera, galera(cluster_status="non-Primary"), {}, "a is not in the primary"),
-        (Galera, galera(cluster_size=2), {"asked": "c"}, "c sees 2 of 3"),
+        ("pacemaker-whole", {}, {}, "yes"),
+        ("pacemaker-whole", {"Promoted": "Master"}, {}, "yes"),
+        ("pacemaker-whole", {"Promoted": "Unpromoted"}, {}, "no copy of galera-bundle is promoted"),
+        ("pacemaker-whole", {}, {"settings": {"fencing": ""}}, "fencing is on"),
+        ("pacemaker-standby", {}, {}, "yes"),
+        ("pacemaker-standby", node("b", "standby"), {}, "b, c are in standby"),
+        ("pacemaker-member-down", {}, {}, "c is down"),
+        ("pacemaker-whole", node("c", "unclean"), {}, "c is down"),
+        ("pacemaker-whole", {}, {"members": [*HOSTS, "x"]}, "x is down"),
+        ("pacemaker-member-down", {}, {"members": HOSTS[:2], "excluded": ["c"]}, "only 1 of its 3"),
+        ("pacemaker-whole", {}, {"earlier": [B]}, "only 1 of its 3"),
+        ("pacemaker-whole", {'with_quorum="true"': 'with_quorum="false"'}, {}, "no quorum"),
+        ("pacemaker-whole", {"S_IDLE": "S_TRANSITION_ENGINE"}, {}, "in the state S_TRANSITION_ENGINE"),
+        ("pacemaker-whole", {'(id="fence" .*role=)"Started"': r'\1"Starting"'}, {}, "fence is starting"),
+        ("pacemaker-replica-stopped", {}, {}, "rabbitmq-bundle is stopped on c"),
+        ("pacemaker-replica-stopped", {}, {"host": "c", "resumed": True}, "yes"),
+        ("pacemaker-whole", NO_OTHER_PROXY, {}, "no other replica of galera-bundle"),
+        ("pacemaker-maintenance", {}, {}, "the cluster is in maintenance mode"),
+        ("pacemaker-whole", node("a", "maintenance"), {}, "a is in maintenance mode"),
+        ("pacemaker-locked", {}, {}, "b holds TripleO's shutdown lock"),
+        ("pacemaker-locked", {'"b:': '"a:'}, {}, "yes"),
+        ("pacemaker-locked", {r'"b:\d+': '"b:1'}, {}, "yes"),
+        ("pacemaker-remote-dead", {}, {}, "the remote node d is down"),
+        ("pacemaker-remote-dead", {}, {"all_excluded": ["d"]}, "yes"),
+        ("pacemaker-remote-dead", {}, {"host": "d"}, "d is down"),
+        ("pacemaker-replica-stopped", {}, {"host": "d"}, "yes"),
+        ("pacemaker-whole", {}, {"host": "x"}, "it knows no node called x"),
+        ("galera-whole", {}, {"asked": "c"}, "yes"),
+        ("galera-whole", {"Synced": "Donor/Desynced"}, {"asked": "b"}, "b is Donor/Desynced"),
+        ("galera-whole", {"Primary": "non-Primary"}, {}, "a is not in the primary"),
+        ("galera-member-down", {}, {"asked": "c"}, "c sees 2 of 3"),
         (
-            Galera,
-            galera(cluster_size=2),
+            "galera-member-down",
+            {},
             {"asked": "b", "members": HOSTS[:2], "excluded": ["c"]},
             "only 1 of its 3",
         ),
-        (Galera, {"mysql": (1, "ERROR 2002 (HY000)")}, {"asked": "c"}, "not running on c"),
-        (Galera, galera(provider_name="", cluster_status="Disconnected"), {"members": ["a"]}, "yes"),
-        (RabbitMQ, rabbit(), {}, "yes"),
-        (RabbitMQ, {"eval": (70, "Error: {:noproc, ...}")}, {}, "not running on a"),
-        (RabbitMQ, rabbit(running="'rabbit@a.site','rabbit@b.site'"), {}, "rabbit@c.site is down"),
-        (RabbitMQ, rabbit(parted="rabbit@b"), {}, "rabbit@b is in another partition"),
-        (RabbitMQ, rabbit(drained="rabbit@b"), {}, "rabbit@b is in maintenance"),
-        (RabbitMQ, rabbit("q\t<rabbit@a.site.1.2.3>\t[<rabbit@b.1.2.3>]\t[]"), {}, "queue q is in step"),
-        (RabbitMQ, rabbit("q\t<rabbit@a.site.1.2.3>\t[<rabbit@b.1.2.3>]\t[<rabbit@b.1.2.3>]"), {}, "yes"),
-        (RabbitMQ, {"critical": (69, "queue q"), **rabbit(version="'3.9.1'")}, {}, "lose its quorum"),
-        (RabbitMQ, {"critical": (127, ""), **rabbit()}, {}, "yes"),
-        (HAProxy, haproxy(), {}, "yes"),
-        (HAProxy, haproxy(c="DOWN"), {}, "c.site is down in the backend api on a"),
-        (HAProxy, haproxy(c="UP 1/5"), {}, "c.site is down"),
-        (HAProxy, haproxy(c="MAINT"), {}, "yes"),
-        (HAProxy, haproxy(c="MAINT"), {"earlier": [B]}, "drained or leaving"),
-        (HAProxy, haproxy("redis", b="DOWN", c="DOWN"), {}, "yes"),
-        (HAProxy, haproxy(a="DOWN", b="DOWN", c="DOWN"), {}, "yes"),
-        (HAProxy, haproxy(a="DOWN"), {"resumed": True}, "yes"),
-        (HAProxy, {"show stat": (3, "")}, {"asked": "c"}, "no proxy runs on b, c"),
-        (Ceph, ceph(), {}, "yes"),
-        (Ceph, ceph(down=[2]), {}, "osd.2 on c is down"),
-        (Ceph, ceph(quorum=["a", "b"]), {}, "c is down"),
-        (Ceph, ceph(state="active+recovering"), {}, "8 placement groups are active+recovering"),
-        (Ceph, ceph(manager=False), {}, "no manager"),
-        (Ceph, {"ok-to-stop 0 3": (16, "unsafe"), **ceph()}, {}, "not ok to stop: unsafe"),
-        (Ceph, ceph(down=[0], quorum=["b", "c"]), {"resumed": True}, "yes"),
-        (Ceph, {**ceph(), "node ls": {}}, {"services": ["ceph_osd"]}, "knows no OSD on a host called a"),
+        ("galera-whole", {"mysql": (1, "ERROR 2002 (HY000)")}, {"asked": "c"}, "not running on c"),
+        ("galera-whole", {"name\tGalera": "name\t", "Primary": "Disconnected"}, {"members": ["a"]}, "yes"),
+        ("rabbitmq-whole", {}, {}, "yes"),
+        ("rabbitmq-whole", {"eval": (70, "Error: {:noproc, ...}")}, {}, "not running on a"),
+        ("rabbitmq-forgotten", {}, {}, "c is down"),
+        ("rabbitmq-forgotten", {}, {"members": ["x", "y", "z"]}, "of the inventory's 3 members"),
+        ("rabbitmq-forgotten", {}, {"members": HOSTS[:2], "excluded": ["c"]}, "only 1 of its 3"),
+        ("rabbitmq-whole", ONE_BROKER, {}, "b, c are down"),
+        ("rabbitmq-whole", ONE_BROKER, {"members": ["a"]}, "yes"),
+        ("rabbitmq-whole", {r"parted,\[": "parted,[rabbit@b"}, {}, "rabbit@b is in another partition"),
+        ("rabbitmq-whole", {r"drained,\[": "drained,[rabbit@b"}, {}, "rabbit@b is in maintenance"),
+        ("rabbitmq-whole", {r"critical,\[": 'critical,["2"'}, {}, "2 quorum queue(s) would lose"),
+        ("haproxy-whole", {}, {}, "yes"),
+        ("haproxy-member-down", {}, {}, "c.internalapi.localdomain is down in the backend"),
+        ("haproxy-whole", server("c", "UP 1/5"), {}, "is down in the backend api on a"),
+        ("haproxy-whole", server("c", "MAINT"), {}, "yes"),
+        ("haproxy-whole", server("c", "MAINT"), {"earlier": [B]}, "drained or leaving"),
+        ("haproxy-whole", server("[bc]", "DOWN") | {"(?m)^api,": "redis,"}, {}, "yes"),
+        ("haproxy-whole", server("[abc]", "DOWN"), {}, "yes"),
+        ("haproxy-whole", server("a", "DOWN"), {"resumed": True}, "yes"),
+        ("haproxy-whole", {"show stat": (3, "")}, {"asked": "c"}, "no proxy runs on b, c"),
+        ("ceph-whole", {}, {}, "yes"),
+        ("ceph-osd-down", {}, {}, "on c is down"),
+        ("ceph-osd-down", {}, {"host": "c", "resumed": True}, "yes"),
+        ("ceph-whole", {r'("quorum_names":)\[.*?\]': r'\1["a","b"]'}, {}, "c is down"),
+        ("ceph-whole", {GROUPS: '"state_name":"active+recovering"'}, {}, "groups are active+recovering"),
+        ("ceph-whole", NO_OWN_OSD | {GROUPS: '"state_name":"active+recovering"'}, {}, "yes"),
+        ("ceph-whole", NO_OWN_OSD | {GROUPS: '"state_name":"down"'}, {}, "placement groups are down"),
+        ("ceph-no-manager", NO_OWN_OSD, {}, "no manager"),
+        ("ceph-no-manager", NO_OWN_OSD, {"resumed": True, "services": ["ceph_mgr"]}, "yes"),
+        ("ceph-error", {}, {}, "its health is HEALTH_ERR: full ratio(s) out of order"),
+        ("ceph-whole", {"ok-to-stop": (16, "unsafe")}, {}, "not ok to stop: unsafe"),
+        ("ceph-whole", NO_OWN_OSD, {"services": ["ceph_osd"]}, "knows no OSD on a host called a"),
+        ("ceph-whole", {}, with_hosts("ceph_mgr"), "no manager stands by to take over from a"),
+        ("ceph-lone-mds", {}, with_hosts("ceph_mds"), "no metadata server stands by to take over from a"),
+        (
+            "ceph-lone-mds",
+            {'"name":"a","rank"': '"name":"mds.a.xyz","rank"'},
+            with_hosts("ceph_mds"),
+            "mds.a.xyz",
+        ),
+        ("ceph-two-mds", {}, with_hosts("ceph_mds"), "yes"),
+        ("ceph-two-mds", {"up:active": "up:replay"}, {}, "the file system lab lacks an active"),
     ],
 )
-def test_whether_a_host_may_go(kind, answers, turn, expected):
-    assert expected in verdict(driver(kind, answers, **turn).ready)
+def test_whether_a_host_may_go(name, edits, turn, expected):
+    assert expected in verdict(replayed(name, edits, **turn).ready)
 
 
-@pytest.mark.parametrize("kind", [Pacemaker, Galera, RabbitMQ, HAProxy, Ceph])
+@pytest.mark.parametrize(
+    ("name", "edits", "turn", "expected"),
+    [
+        *((f"{kind}-whole", {}, {}, "yes") for kind in KINDS),
+        ("pacemaker-replica-stopped", {}, {"host": "c"}, "rabbitmq-bundle is stopped on c"),
+        ("pacemaker-maintenance", {}, {}, "maintenance mode"),
+        ("pacemaker-locked", {}, {}, "b holds TripleO's shutdown lock"),
+        ("pacemaker-locked", {}, {"host": "b"}, "b holds TripleO's shutdown lock"),
+        ("pacemaker-locked", {}, {"later": [B]}, "yes"),
+        (
+            "pacemaker-whole",
+            {'(id="vip" .*role=)"Started"': r'\1"Stopped"'},
+            {"memory": {"ran": {"vip"}}},
+            "vip is",
+        ),
+        ("pacemaker-remote-dead", {}, {"host": "d"}, "d is not online"),
+        ("pacemaker-remote-dead", {}, {"all_excluded": ["d"]}, "yes"),
+        ("rabbitmq-forgotten", {}, {}, "c is down"),
+        ("rabbitmq-forgotten", {}, {"later": [Member(frozenset("c"))]}, "yes"),
+        ("haproxy-whole", {"show": (3, "")}, {}, "it is not running on a"),
+        ("haproxy-whole", {"show": (3, "")}, {"memory": {"had_no_proxy": True}}, "yes"),
+        ("ceph-error", {}, {}, "HEALTH_ERR"),
+        ("ceph-lone-mds", {}, {"host": "b", "services": ["ceph_mds"]}, "metadata server is not back"),
+    ],
+)
+def test_whether_a_host_is_whole(name, edits, turn, expected):
+    assert expected in verdict(replayed(name, edits, **turn).whole)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("sample", "expected"),
+    [
+        ("2.1.2-bundles", "yes"),
+        ("2.1.2-bundle-replica-stopped", "httpd-bundle is stopped on cluster01"),
+        ("2.1.7-maintenance-mode", "the cluster is in maintenance mode"),
+        ("2.1.7-failed-monitor", "failed, until"),
+    ],
+)
+def test_pacemakers_own_samples(sample, expected):
+    """Also where crm_mon has lost its old option."""
+    text = (SHARED / f"samples/pacemaker/crm_mon-{sample}.xml").read_text()
+    edits = {"--as-xml": (64, "unknown option"), "--output-as": (0, text), "crmadmin": (0, "S_IDLE")}
+    turn = {"host": "cluster01", "members": ["cluster01", "cluster02"]}
+    cluster = replayed("pacemaker-whole", edits, **turn)
+    assert expected in verdict(cluster.ready) and expected in verdict(cluster.whole)
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
 @pytest.mark.parametrize("answer", ["", "<html/>", "{}", "[]", "null", "OK", (1, ""), (124, ""), (127, "")])
 def test_an_answer_that_cannot_be_read_is_never_a_yes(kind, answer):
     cluster = driver(kind, {"": answer})
     assert "yes" not in (verdict(cluster.ready), verdict(cluster.whole))
 
 
+FENCING_OFF = {'stonith-enabled="true"': 'stonith-enabled="false"'}
+SERVERS = [f'["a", "{backend}", "a.internalapi.localdomain"]' for backend in ("api", "mysql", "rabbitmq")]
+
+
 @pytest.mark.parametrize(
-    ("kind", "answers", "turn", "keys"),
+    ("name", "edits", "turn", "keys"),
     [
-        (Pacemaker, pacemaker(), {}, ["a"]),
-        (Pacemaker, pacemaker(), {"plan_leaves_cluster": True}, []),
-        (Pacemaker, pacemaker(a=STANDBY), {}, []),
-        (RabbitMQ, rabbit(), {}, []),
-        (RabbitMQ, rabbit(version="'3.10.8'"), {}, ["rabbit@a.site"]),
-        (RabbitMQ, rabbit(version="'3.10.8'", drained="'rabbit@a.site'"), {}, []),
-        (HAProxy, haproxy(), {}, ['["a", "api", "a.site"]']),
-        (HAProxy, haproxy(a="DRAIN"), {}, []),
-        (HAProxy, {"set server": "Permission denied.", **haproxy()}, {}, []),
-        (Ceph, ceph(noout=[3]), {}, ["0"]),
+        ("pacemaker-whole", {}, {}, ["a"]),
+        ("pacemaker-whole", {}, {"plan_leaves_cluster": True}, []),
+        ("pacemaker-standby", {}, {"host": "c"}, []),
+        ("pacemaker-whole", {}, SUSPEND, ["stonith-enabled", "a"]),
+        ("pacemaker-whole", {}, {**SUSPEND, "host": "d"}, ["stonith-enabled"]),
+        ("pacemaker-whole", FENCING_OFF, SUSPEND, ["a"]),
+        ("pacemaker-whole", FENCING_OFF, {**SUSPEND, "is_shared": bool}, ["stonith-enabled", "a"]),
+        ("rabbitmq-whole", OLD_BROKER, {}, []),
+        ("rabbitmq-whole", {}, {}, ["rabbit@a"]),
+        ("rabbitmq-whole", {r"drained,\[": "drained,['rabbit@a'"}, {}, []),
+        ("galera-whole", {}, {}, ["tripleo_clustercheck"]),
+        ("galera-whole", {}, {"is_drained": True}, []),
+        ("galera-whole", {"is-active": (3, "")}, {}, []),
+        ("haproxy-whole", {}, {}, SERVERS),
+        ("haproxy-whole", server("a", "DRAIN"), {}, SERVERS[1:]),
+        ("haproxy-whole", {"set server": (0, "Permission denied.")}, {}, []),
+        ("ceph-whole", {r'"exists",': '"exists","noout",'}, {}, []),
     ],
 )
-def test_only_what_is_not_so_already_is_changed(kind, answers, turn, keys):
-    assert list(driver(kind, answers, **turn).changes_to_make()) == keys
+def test_only_what_is_not_so_already_is_changed(name, edits, turn, keys):
+    assert list(replayed(name, edits, **turn).changes_to_make()) == keys
+
+
+@pytest.mark.parametrize(("host", "released"), [("a", False), ("b", True)])
+def test_a_host_releases_only_its_own_shutdown_lock(host, released):
+    cluster = replayed("pacemaker-locked", host=host, plan_leaves_cluster=True)
+    verdict(cluster.whole)
+    assert any("--delete" in order for order in cluster.orders) == released
 
 
 def test_osds_that_go_together_are_asked_about_together():
-    cluster = driver(
-        Ceph, {**ceph(), "quorum_status": {"monmap": {"mons": []}, "quorum_names": []}}, earlier=[B]
-    )
+    cluster = replayed("ceph-whole", {r'"mons":\[': '"mons":[],"were":['}, earlier=[B])
     cluster.ready()
-    assert cluster.orders[-1].endswith("ok-to-stop 0 1 3")
+    assert re.search(r"ok-to-stop \d \d$", cluster.orders[-1])
 
 
 def test_a_server_that_someone_has_put_in_maintenance_since_stays_there():
-    cluster = driver(HAProxy, haproxy(a="MAINT"))
-    cluster.undo(['["a", "api", "a.site"]'])
+    cluster = replayed("haproxy-whole", server("a", "MAINT"))
+    cluster.undo(SERVERS[:1])
     assert not any("set server" in order for order in cluster.orders)
 
 

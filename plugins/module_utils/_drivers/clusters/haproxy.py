@@ -68,9 +68,13 @@ class HAProxy(Cluster):
             raise self.tool.refusal("its socket", reply)
         return reply.output
 
-    def _order(self, command: str) -> None:
-        if complaint := self._send(command):
-            raise NotYet(f"{self.tool.host} answers '{command}' with: {complaint}")
+    def _set(self, servers: Sequence[_Server], state: str, *more: str) -> None:
+        """In one line, since TripleO's proxies have dozens of backends."""
+        orders = [f"set server {server.backend}/{server.name} state {state}" for server in servers]
+        answers = self._send("; ".join([*orders, *more])).splitlines() if orders else ()
+        # Most backends have no stick table to clear.
+        if complaints := [answer for answer in answers if answer.strip() and "table" not in answer]:
+            raise NotYet(f"{self.tool.host} answers 'state {state}' with: {complaints[0]}")
 
     def _obeys(self) -> bool:
         """It checks the socket's level before it looks for the server."""
@@ -154,10 +158,11 @@ class HAProxy(Cluster):
         ]
 
     def change(self, keys: Sequence[str]) -> None:
-        for server in self._changed(keys):
-            self._order(f"set server {server.backend}/{server.name} state drain")
-            # A drained server still gets those who stick to it, which for TripleO's database is everyone.
-            self._send(f"clear table {server.backend} data.server_id eq {server.number}")
+        servers = self._changed(keys)
+        # A drained server still gets those who stick to it, which for TripleO's database is everyone.
+        self._set(
+            servers, "drain", *(f"clear table {it.backend} data.server_id eq {it.number}" for it in servers)
+        )
 
     def quiet(self, keys: Sequence[str]) -> None:
         if busy := {server.backend for server in self._changed(keys) if server.sessions}:
@@ -165,10 +170,8 @@ class HAProxy(Cluster):
 
     def undo(self, keys: Sequence[str]) -> None:
         with suppress(NotRunning):
-            for server in self._changed(keys):
-                # Upstep never sets MAINT, so someone else has since.
-                if not server.status.startswith("MAINT"):
-                    self._order(f"set server {server.backend}/{server.name} state ready")
+            # Upstep never sets MAINT, so someone else has since.
+            self._set([it for it in self._changed(keys) if not it.status.startswith("MAINT")], "ready")
 
     @staticmethod
     def concerns(key: str, host: str) -> bool:

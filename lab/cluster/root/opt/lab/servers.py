@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pymysql
@@ -36,6 +37,11 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
+
+    def handle(self):
+        # HAProxy's checks hang up early.
+        with suppress(ConnectionError):
+            super().handle()
 
     def log_message(self, *_):
         pass
