@@ -90,9 +90,8 @@ def update_under_load(site, title, run_id, **variables):
     steps = [step for host in hosts for step in host["steps"]]
     tasks = sum(it["ended"] - it["started"] for it in steps if it["id"].startswith("update_tasks"))
     waiting = sum(host["waited_seconds"] for host in hosts)
-    print(
-        f"{seconds:.0f} s: {tasks:.0f} in tasks, {waiting:.0f} waiting, {seconds - tasks - waiting:.0f} our own"
-    )
+    own = seconds - tasks - waiting
+    print(f"{seconds:.0f} s: {tasks:.0f} in tasks, {waiting:.0f} waiting, {own:.0f} our own")
     assert site.versions() == [run_id] * 3 and min(found["requests"].values()) > 50
     assert (found["acknowledged and lost"], site.fenced) == (0, [])
     assert found["fewest in quorum"] == {"galera": 2, "corosync": 2} and found["gaps of the VIP"]

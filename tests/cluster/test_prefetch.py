@@ -22,7 +22,7 @@ http.server.ThreadingHTTPServer(("127.0.0.1", 8081), Slow).serve_forever()
 """
 START = "systemd-run --quiet --unit slow --working-directory /srv python3 /opt/slow.py"
 OTHER_TRANSACTION = """
-printf '%s\\n' 'Name: other' 'Version: 1' 'Release: 1' 'Summary: -' 'License: -' %description %files >/tmp/other.spec
+printf '%s\\n' Name:other Version:1 Release:1 Summary:- License:- %description %files >/tmp/other.spec
 rpmbuild --quiet -bb --define '_rpmdir /tmp/other' /tmp/other.spec
 dnf --quiet --assumeyes install /tmp/other/*/*.rpm
 """

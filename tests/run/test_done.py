@@ -63,6 +63,16 @@ def test_a_job_that_a_later_step_polls_runs_on_until_then(fleet):
     assert (fleet.folder / "ended").exists()
 
 
+def test_a_task_that_polls_a_job_does_not_sleep_through_its_end(fleet_on_each_core):
+    fleet = fleet_on_each_core
+    fleet.variables["ansible_async_dir"] = str(fleet.folder / "jobs")
+    polling = {"register": "seen", "until": "seen is finished", "retries": 100, "delay": 5}
+    wait = {"when": "step|int == 1", "async_status": {"jid": "{{ started.ansible_job_id }}"}, **polling}
+    once = {"when": "step|int == 1", "assert": {"that": ["seen.attempts == 1", "seen.stdout == 'late'"]}}
+    fleet.template(upgrade_tasks=[job(fleet, "sleep 2; echo late", register="started"), wait, once])
+    assert fleet.run().states == {"h1": "done"}
+
+
 def test_two_names_for_one_machine_are_refused(in_process):
     one = {"upstep_state_dir": str(in_process.state("box"))}
     in_process.inventory(nodes={"n1": one, "n2": one, "n3": {}})

@@ -13,7 +13,7 @@ SETTINGS = {"single_backends": "redis", "fencing": "keep"}
 
 def question_in(argv):
     """Without the script that carries it."""
-    words = argv[6:]
+    words = argv[7:]
     if words[:2] == ["sh", "-c"]:
         words = words[4:]
     return " ".join(words[:3] if words[0] == "rabbitmqctl" else words)

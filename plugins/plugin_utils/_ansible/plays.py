@@ -24,6 +24,7 @@ from ansible.utils.vars import load_options_vars
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.events import OK, Event
 from ...module_utils._rollout.player import Turn
+from .haste import hastened
 from .hearing import OUTCOMES, event_of, stage_of
 from .signals import Signals
 
@@ -88,7 +89,7 @@ class Play:
             send(callback, *arguments, **options)
 
         try:
-            with self._signals.heeded(), _replaced(queue, "send_callback", hear):
+            with self._signals.heeded(), hastened(), _replaced(queue, "send_callback", hear):
                 yield
         finally:
             queue._failed_hosts, queue._unreachable_hosts = before

@@ -37,7 +37,7 @@ def driver(kind, answers, asked="a", host="a", **turn):
 
     def execute(argv, _):
         orders.append(command := question_in(argv))
-        parts = (answer for part, answer in answers.items() if part in " ".join(argv[6:]))
+        parts = (answer for part, answer in answers.items() if part in " ".join(argv[7:]))
         found = answers.get(command) or next(parts, "")
         status, output = found if isinstance(found, tuple) else (0, found)
         text = output if isinstance(output, str) else json.dumps(output)
@@ -51,7 +51,7 @@ def driver(kind, answers, asked="a", host="a", **turn):
 
 
 def replayed(name, edits=(), **turn):
-    """`edits` replaces regular expressions in the recorded answers, or with a pair a command's whole answer."""
+    """`edits` replaces regular expressions in the answers. A pair is a command's whole answer."""
     answers = recorded(name)
     for old, new in dict(edits).items():
         if isinstance(new, tuple):

@@ -13,8 +13,11 @@ from .cluster import Cluster, are
 from .tool import Absent, NotRunning, NotYet, Place
 
 _NO_TOOL, _NOT_RUNNING = 127, 3
+_GENERATED = "/var/lib/config-data/puppet-generated/haproxy"
 _SEND = rf"""
-sockets=$(grep -E '^\s*stats\s+socket\s+(unix@)?/' /etc/haproxy/haproxy.cfg) || exit {_NO_TOOL}
+config=/etc/haproxy/haproxy.cfg
+[ ! -e {_GENERATED}$config ] || config={_GENERATED}$config
+sockets=$(grep -E '^\s*stats\s+socket\s+(unix@)?/' $config) || exit {_NO_TOOL}
 set -- "$1" $(echo "$sockets" | grep admin) $sockets
 socket=${{4#unix@}}
 if command -v socat >/dev/null; then send="socat -t 10 stdio unix-connect:$socket"
@@ -50,8 +53,9 @@ class HAProxy(Cluster):
     title, service = "HAProxy", "haproxy"
     place = Place(
         container="haproxy-bundle-.*|haproxy",
-        marker="/var/lib/config-data/puppet-generated/haproxy",
+        marker=_GENERATED,
         installed="command -v haproxy",
+        nearer=f"test -d {_GENERATED} && test -S /var/lib/haproxy/stats && command -v socat",
     )
 
     @staticmethod

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ class Place:
     container: str = ""
     marker: str = ""
     installed: str = "true"
+    nearer: str = "false"
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Tool:
     def run(self, *command: str) -> Reply:
         place = Place() if self.prefix else self.place
         result = self.execute(
-            ["sh", "-s", "--", place.container, place.marker, place.installed, *self.prefix, *command],
+            ["sh", "-s", "--", *astuple(place), *self.prefix, *command],
             f"{{\necho {_START}\n{_SCRIPT}}}\n",
         )
         text = str(result.get("stdout", "")).partition(_START)[2].replace("\r\n", "\n")
