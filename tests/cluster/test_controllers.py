@@ -28,6 +28,8 @@ SERVICES = {"haproxy": [], "mysql": [], "rabbitmq": [], "api": API_TASKS}
 WRITES = ("row", "message")
 UPDATE = "upstep.openstack.update"
 FENCING = "crm_attribute --query --quiet --name stonith-enabled"
+# `crm_resource --wait` can wait for ever on an idle cluster that has a remote node.
+IDLE = "sleep 2; until crmadmin --status $(crmadmin --dc_lookup --quiet) | grep -q S_IDLE; do sleep 1; done"
 LOCK = "/var/lib/container-config-scripts/pacemaker_mutex_shutdown.sh"
 
 
@@ -57,12 +59,12 @@ def wait_until_whole(site):
     for host in site.hosts:
         servers = "echo show stat | socat - /var/lib/haproxy/stats | grep -c internalapi.*,UP,"
         site.wait_for(host, f'[ "$({servers})" = 9 ]', seconds=400)
-    site.shell(site.hosts[0], "crm_resource --wait")
+    site.shell(site.hosts[0], IDLE)
 
 
 @contextmanager
 def staged(site, order, undo):
-    site.shell(site.hosts[0], f"{order}; crm_resource --wait")
+    site.shell(site.hosts[0], f"{order}; {IDLE}")
     try:
         yield
     finally:
@@ -143,13 +145,14 @@ def test_with_the_admin_socket_an_update_fails_no_request(site):
     assert site.on_each("cat /srv/fencing") == ["false"] * 3 and site.shell(site.hosts[0], FENCING) == "true"
     # Train's tasks stop the cluster, so the driver has no use for standby.
     configuration = site.shell(site.hosts[0], "cibadmin --query --scope configuration")
-    assert "standby" not in configuration and "shutdown-lock" not in configuration
+    assert not any(word in configuration for word in ("standby", "shutdown-lock", "upstep-ban"))
 
 
 def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):
     config = "/var/lib/config-data/puppet-generated/haproxy/etc/haproxy/haproxy.cfg"
     site.on_each(f"sed -i 's/level admin/level user/' {config}")
-    site.shell(site.hosts[0], "crm_resource --restart --resource haproxy-bundle")
+    for order in ("disable", "enable"):
+        site.shell(site.hosts[0], f"pcs resource {order} haproxy-bundle; {IDLE}")
     wait_until_whole(site)
     update_under_load(site, "The stock socket", "stock")
     assert site.on_each("systemctl is-active tripleo_clustercheck") == ["active"] * 3
@@ -185,7 +188,7 @@ def test_a_host_whose_own_proxy_stays_down_is_not_whole(site):
     host = site.hosts[0]
     site.role(
         "Controller",
-        {"pacemaker": [], "haproxy": [at_step(1, f"pcs resource ban haproxy-bundle {host} --wait=60")]},
+        {"pacemaker": [], "haproxy": [at_step(1, f"pcs resource ban haproxy-bundle {host}; {IDLE}")]},
     )
     site.variables |= {"upstep_id": "proxy", "upstep_driver_timeout": 6, "upstep_drivers": "haproxy"}
     try:

@@ -1,5 +1,5 @@
 ---
-- name: See whether the node needs standby, and fencing a pause
+- name: See what must change before the node leaves
   upstep.openstack.cluster:
     driver: pacemaker
     operation: intend
@@ -18,3 +18,10 @@
     operation: change
     member: "{{ __pacemaker_driver.asks[0] }}"
   delegate_to: "{{ __pacemaker_driver.asks[0] }}"
+  register: __pacemaker_driver_changed
+
+- name: Take the bans that moved its addresses out of the journal
+  upstep.openstack.driver_change:
+    driver: pacemaker
+    changes: "{{ __pacemaker_driver_changed.changes }}"
+    state: absent

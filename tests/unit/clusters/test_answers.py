@@ -233,17 +233,22 @@ def test_an_answer_that_cannot_be_read_is_never_a_yes(kind, answer):
     assert "yes" not in (verdict(cluster.ready), verdict(cluster.whole))
 
 
-FENCING_OFF = {'stonith-enabled="true"': 'stonith-enabled="false"'}
+def vip_on(host):
+    return {r'(id="vip" .*\s*<node name=)"."': rf'\1"{host}"'}
+
+
+FENCING_OFF = vip_on("b") | {'stonith-enabled="true"': 'stonith-enabled="false"'}
 SERVERS = [f'["a", "{backend}", "a.internalapi.localdomain"]' for backend in ("api", "mysql", "rabbitmq")]
 
 
 @pytest.mark.parametrize(
     ("name", "edits", "turn", "keys"),
     [
-        ("pacemaker-whole", {}, {}, ["a"]),
-        ("pacemaker-whole", {}, {"plan_leaves_cluster": True}, []),
+        ("pacemaker-whole", vip_on("b"), {}, ["a"]),
+        ("pacemaker-whole", vip_on("b"), {"plan_leaves_cluster": True}, []),
+        ("pacemaker-whole", vip_on("a"), {"plan_leaves_cluster": True}, ["upstep-ban vip a"]),
         ("pacemaker-standby", {}, {"host": "c"}, []),
-        ("pacemaker-whole", {}, SUSPEND, ["stonith-enabled", "a"]),
+        ("pacemaker-whole", vip_on("b"), SUSPEND, ["stonith-enabled", "a"]),
         ("pacemaker-whole", {}, {**SUSPEND, "host": "d"}, ["stonith-enabled"]),
         ("pacemaker-whole", FENCING_OFF, SUSPEND, ["a"]),
         ("pacemaker-whole", FENCING_OFF, {**SUSPEND, "is_shared": bool}, ["stonith-enabled", "a"]),

@@ -109,6 +109,11 @@ class Cluster:
         """Whether a recorded change is one to make through that host."""
         return True
 
+    @staticmethod
+    def is_brief(key: str) -> bool:
+        """Whether a change is put back as soon as all have taken effect."""
+        return False
+
     def check_presence(self) -> str:
         """Raises Absent if the cluster cannot be reached from here. The answer is a note for the operator."""
         self.tool.run("true")

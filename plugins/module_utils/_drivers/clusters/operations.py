@@ -122,12 +122,15 @@ class Operations:
         return {"changes": {key: words for key, words in changes.items() if key in shared or not pauses}}
 
     def change(self) -> dict[str, Any]:
+        """Gives the changes that are already put back, for driver_change to forget."""
         if self.memory.get("is_out"):
-            return {}
+            return {"changes": {}}
         self._wait("to take over from it", self.cluster.hand_over)
         if keys := list(self._recorded()):
             self._wait("to let it go", lambda: self.cluster.change(keys))
-        return {"changed": bool(keys)}
+        if brief := {key: words for key, words in self._recorded().items() if self.cluster.is_brief(key)}:
+            self._wait("to be as it was", lambda: self.cluster.undo(list(brief)))
+        return {"changed": bool(keys), "changes": brief}
 
     def quiet(self) -> None:
         """Pooled connections never end by themselves, so this wait ends in a note."""

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from xml.etree import ElementTree
 
 from ..._base.errors import UpstepError
 from .cluster import Cluster, are
-from .pacemaker_status import Node, Status
+from .pacemaker_status import Node, Service, Status
 from .tool import NotRunning, NotYet, Place
 
 _USAGE = 64
 _NOT_CONNECTED = (102, 107)
 """The exit statuses of 2.x and of 1.1."""
-_FENCING, _LOCK = "stonith-enabled", "tripleo-shutdown-lock"
+_FENCING, _BAN, _LOCK = "stonith-enabled", "upstep-ban", "tripleo-shutdown-lock"
 
 
 class Pacemaker(Cluster):
@@ -156,30 +156,58 @@ class Pacemaker(Cluster):
         if suspended or (turn.settings["fencing"] == "suspend" and status.fences):
             changes[_FENCING] = "Pacemaker's fencing is off"
         own = self._own(status)
-        can_rest = own.takes_work and _carries_services(status, own) and self._stand_ins(status, own)
-        return changes | (
-            {own.name: "in Pacemaker's standby"} if can_rest and not turn.plan_leaves_cluster else {}
-        )
+        if own.takes_work and _carries_services(status, own) and self._stand_ins(status, own):
+            # As a node stops, TripleO's constraints stop its proxy seconds before they move the address.
+            addresses = [it.name for it in status.services if it.is_address and own.name in it.hosts]
+            changes |= {f"{_BAN} {name} {own.name}": f"{name} is banned from it" for name in addresses}
+            changes |= {} if turn.plan_leaves_cluster else {own.name: "in Pacemaker's standby"}
+        return changes
 
-    def _set(self, key: str, *action: str) -> None:
-        standby = ("--node", key, "--name", "standby", "--lifetime", "forever")
-        self.tool.text("crm_attribute", *(("--name", key) if key == _FENCING else standby), *action)
+    @staticmethod
+    def is_brief(key: str) -> bool:
+        return key.startswith(f"{_BAN} ")
+
+    def _set(self, key: str, *, changed: bool) -> None:
+        if key == _FENCING:
+            self.tool.text("crm_attribute", "--name", key, "--update", "false" if changed else "true")
+        elif self.is_brief(key):
+            # Under our own id: `crm_resource --clear` would take the operator's constraints too.
+            name, (_, resource, node) = key.replace(" ", "-"), key.split()
+            ban = f'<rsc_location id="{name}" rsc="{resource}" node="{node}" score="-INFINITY"/>'
+            action = ("--modify", "--allow-create") if changed else ("--delete",)
+            self.tool.text("cibadmin", *action, "--scope", "constraints", "--xml-text", ban)
+        else:
+            action = ("--update", "on") if changed else ("--delete",)
+            self.tool.text(
+                "crm_attribute", "--node", key, "--name", "standby", "--lifetime", "forever", *action
+            )
 
     def change(self, keys: Sequence[str]) -> None:
-        for key in keys:
-            self._set(key, "--update", "false" if key == _FENCING else "on")
+        bans, standby = list(filter(self.is_brief, keys)), self._standby_in(keys)
+        for key in (key for key in keys if key not in standby):
+            self._set(key, changed=True)
         status = self._status()
         if _FENCING in keys and status.fences:
             raise NotYet("fencing is still on")
-        for node in (key for key in keys if key != _FENCING):
-            self._check_settled(status)
-            if left := [service.name for service in status.services if node in service.hosts]:
-                raise NotYet(f"{are(left)} still on {node}")
+        if bans:
+            self._check_left(status, lambda service: any(key.split()[1] == service.name for key in bans))
+        for key in standby:
+            self._set(key, changed=True)
+            self._check_left(self._status(), lambda service: True)
+
+    def _standby_in(self, keys: Sequence[str]) -> list[str]:
+        return [key for key in keys if key != _FENCING and not self.is_brief(key)]
+
+    def _check_left(self, status: Status, must_leave: Callable[[Service], bool]) -> None:
+        own = self._own(status).name
+        if left := [it.name for it in status.services if own in it.hosts and must_leave(it)]:
+            raise NotYet(f"{are(left)} still on {own}")
+        self._check_settled(status)
 
     def undo(self, keys: Sequence[str]) -> None:
         for key in keys:
-            self._set(key, *(("--update", "true") if key == _FENCING else ("--delete",)))
-        if _FENCING not in keys:
+            self._set(key, changed=False)
+        if self._standby_in(keys):
             self.whole()
 
     def whole(self) -> None:

@@ -35,6 +35,7 @@ class Service:
     replicas: int = 0
     """Only a bundle tells how many it wants."""
     lacks_leader: bool = False
+    is_address: bool = False
 
 
 class Status:
@@ -63,6 +64,8 @@ class Status:
                 [host for copy in copies if _runs(copy) for host in self._hosts(copy)],
                 len(copies) if top.tag == "bundle" else 0,
                 lacks_leader=not roles.isdisjoint(_FOLLOWING) and roles.isdisjoint(_LEADING),
+                is_address=top.get("resource_agent", "").endswith(":IPaddr2")
+                and top.get("managed") == "true",
             )
 
     def _hosts(self, element: Element) -> set[str]:
