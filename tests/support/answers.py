@@ -16,7 +16,7 @@ def question_in(argv):
     words = argv[7:]
     if words[:2] == ["sh", "-c"]:
         words = words[4:]
-    return " ".join(words[:3] if words[0] == "rabbitmqctl" else words)
+    return " ".join(words[:3] if words[:1] == ["rabbitmqctl"] else words)
 
 
 def record(site, kind, name):

@@ -52,14 +52,16 @@ def driver(kind, answers, asked="a", host="a", **turn):
 
 def replayed(name, edits=(), **turn):
     """`edits` replaces regular expressions in the answers. A pair is a command's whole answer."""
-    answers = recorded(name)
+    kind = name.partition("-")[0]
+    # A driver that says no asks no further.
+    answers = recorded(f"{kind}-whole") | recorded(name)
     for old, new in dict(edits).items():
         if isinstance(new, tuple):
             answers = {old: new} | {key: new if old in key else it for key, it in answers.items()}
         else:
             assert any(re.search(old, text) for _, text in answers.values()), old
             answers = {key: (status, re.sub(old, new, text)) for key, (status, text) in answers.items()}
-    return driver(KINDS[name.partition("-")[0]], answers, **turn)
+    return driver(KINDS[kind], answers, **turn)
 
 
 def verdict(question):
@@ -105,7 +107,7 @@ NO_OTHER_PROXY = {r'(podman" role=)"Started"([^>]*>\s*<node name="[bc]")': r'\1"
         ("pacemaker-whole", {}, {"earlier": [B]}, "only 1 of its 3"),
         ("pacemaker-whole", {'with_quorum="true"': 'with_quorum="false"'}, {}, "no quorum"),
         ("pacemaker-whole", {"S_IDLE": "S_TRANSITION_ENGINE"}, {}, "in the state S_TRANSITION_ENGINE"),
-        ("pacemaker-whole", {'(id="fence" .*role=)"Started"': r'\1"Starting"'}, {}, "fence is starting"),
+        ("pacemaker-whole", {'(id="fence" .*role=)"Started"': r'\1"Starting"', "S_IDLE": "S_POLICY_ENGINE"}, {}, "fence is starting"),
         ("pacemaker-replica-stopped", {}, {}, "rabbitmq-bundle is stopped on c"),
         ("pacemaker-replica-stopped", {}, {"host": "c", "resumed": True}, "yes"),
         ("pacemaker-whole", NO_OTHER_PROXY, {}, "no other replica of galera-bundle"),

@@ -124,11 +124,10 @@ class Pacemaker(Cluster):
 
     def _check_settled(self, status: Status) -> None:
         """`crm_resource --wait` guesses with its own version's scheduler. The coordinator knows."""
-        if moving := status.moving:
-            raise NotYet(", ".join(sorted(moving)))
         answer = self.tool.text("crmadmin", "--status", status.coordinator)
         if (state := re.findall(r"\bS_[A-Z_]+", answer)[0]) != "S_IDLE":
-            raise NotYet(f"resources are still moving: {status.coordinator} is in the state {state}")
+            what = ", ".join(sorted(status.moving)) or f"{status.coordinator} is in the state {state}"
+            raise NotYet(f"resources are still moving: {what}")
 
     def _lock(self) -> str:
         """As OWNER:EXPIRY, if it is held."""
