@@ -224,7 +224,7 @@ def test_the_operators_standby_stays_and_upsteps_does_not(site):
         assert [site.shell(ours, f"{ask} {host}") for host in (ours, theirs)] == ["off", "on"]
 
 
-def test_a_remote_node_is_guarded_and_a_dead_one_holds_the_controllers_unless_it_is_excluded(site):
+def test_a_remote_node_is_guarded(site):
     first, remote = site.hosts[0], site.remote
     restart = at_step(1, f"{FENCING} >/srv/fencing; systemctl restart pacemaker_remote")
     site.role("Compute", {"pacemaker_remote": [restart]}, hosts=[remote], groups={"pacemaker": site.hosts})
@@ -232,14 +232,22 @@ def test_a_remote_node_is_guarded_and_a_dead_one_holds_the_controllers_unless_it
     site.start(upstep_id="remote", upstep_fencing="suspend").result(succeeds=True)
     assert [site.shell(remote, "cat /srv/fencing"), site.shell(first, FENCING)] == ["false", "true"]
 
-    site.shell(remote, "pkill -STOP pacemaker-remot")
+
+def test_a_dead_remote_node_is_fenced_and_holds_the_controllers_unless_it_is_excluded(site):
+    first, remote = site.hosts[0], site.remote
+    site.shell(remote, "systemctl mask pacemaker_remote; pkill -KILL pacemaker-remot")
     wait_until(lambda: site.fenced == [remote])
-    site.wait_for(first, f"crm_mon -1 | grep -q '{remote}_start_0'")
+    site.wait_for(first, f"crm_mon -1 | grep -q '{remote} start on'")
     record(site, Pacemaker, "remote-dead")
-    controller(site)
-    site.assert_held("pacemaker", remote)
-    site.role("Controller", {"pacemaker": [at_step(1, "true")]}, groups={"excluded_overcloud": [remote]})
+    site.assert_held("pacemaker", f"the remote node {remote} is down")
+    # A plan that may stop the cluster gets no standby, which takes minutes.
+    site.role(
+        "Controller",
+        {"pacemaker": [at_step(1, "true || pcs cluster stop")]},
+        groups={"excluded_overcloud": [remote]},
+    )
     site.start(UPDATE, "--limit", first, upstep_id="three", upstep_fencing="keep").result(succeeds=True)
+    site.shell(first, f"pcs resource disable {remote}")
 
 
 def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):

@@ -107,7 +107,12 @@ NO_OTHER_PROXY = {r'(podman" role=)"Started"([^>]*>\s*<node name="[bc]")': r'\1"
         ("pacemaker-whole", {}, {"earlier": [B]}, "only 1 of its 3"),
         ("pacemaker-whole", {'with_quorum="true"': 'with_quorum="false"'}, {}, "no quorum"),
         ("pacemaker-whole", {"S_IDLE": "S_TRANSITION_ENGINE"}, {}, "in the state S_TRANSITION_ENGINE"),
-        ("pacemaker-whole", {'(id="fence" .*role=)"Started"': r'\1"Starting"', "S_IDLE": "S_POLICY_ENGINE"}, {}, "fence is starting"),
+        (
+            "pacemaker-whole",
+            {'(id="fence" .*role=)"Started"': r'\1"Starting"', "S_IDLE": "S_POLICY_ENGINE"},
+            {},
+            "fence is starting",
+        ),
         ("pacemaker-replica-stopped", {}, {}, "rabbitmq-bundle is stopped on c"),
         ("pacemaker-replica-stopped", {}, {"host": "c", "resumed": True}, "yes"),
         ("pacemaker-whole", NO_OTHER_PROXY, {}, "no other replica of galera-bundle"),

@@ -124,10 +124,15 @@ class Pacemaker(Cluster):
 
     def _check_settled(self, status: Status) -> None:
         """`crm_resource --wait` guesses with its own version's scheduler. The coordinator knows."""
+        # It never stops trying to connect to a dead remote node.
+        if (moving := status.moving) and all(map(self.turn.is_excluded, moving)):
+            return
         answer = self.tool.text("crmadmin", "--status", status.coordinator)
         if (state := re.findall(r"\bS_[A-Z_]+", answer)[0]) != "S_IDLE":
-            what = ", ".join(sorted(status.moving)) or f"{status.coordinator} is in the state {state}"
-            raise NotYet(f"resources are still moving: {what}")
+            what = ", ".join(f"{name} is {doing}" for name, doing in sorted(moving.items()))
+            raise NotYet(
+                f"resources are still moving: {what or f'{status.coordinator} is in the state {state}'}"
+            )
 
     def _lock(self) -> str:
         """As OWNER:EXPIRY, if it is held."""

@@ -46,8 +46,9 @@ class Status:
         self.fences = options.attrib["stonith-enabled"] == "true"
         self.in_maintenance = options.get("maintenance-mode") == "true"
         # The others are the guests inside bundles.
-        nodes = (_node(it) for it in root.iterfind("nodes/node") if "id_as_resource" not in it.attrib)
-        self.nodes = {node.name: node for node in nodes}
+        nodes = (it for it in root.iterfind("nodes/node") if "id_as_resource" not in it.attrib)
+        running = {it.attrib["id"] for it in root.iterfind("resources//resource") if _runs(it)}
+        self.nodes = {node.attrib["name"]: _node(node, running) for node in nodes}
 
     @property
     def services(self) -> Iterator[Service]:
@@ -96,20 +97,23 @@ class Status:
         }
 
     @property
-    def moving(self) -> set[str]:
+    def moving(self) -> dict[str, str]:
+        """What is being done to each resource."""
         return {
-            f"{it.attrib['id']} is {it.get('pending', it.attrib['role']).lower()}"
+            it.attrib["id"]: it.get("pending", it.attrib["role"]).lower()
             for it in self._root.iterfind("resources//resource")
             if "pending" in it.attrib or it.attrib["role"].endswith("ing")
         }
 
 
-def _node(element: Element) -> Node:
+def _node(element: Element, running: set[str]) -> Node:
+    name, votes = element.attrib["name"], element.attrib["type"] == "member"
     unsure = "true" in map(element.get, ("unclean", "pending", "shutdown"))
     return Node(
-        element.attrib["name"],
-        votes=element.attrib["type"] == "member",
-        is_online=element.attrib["online"] == "true" and not unsure,
+        name,
+        votes,
+        # A dead remote node is called online for as long as Pacemaker tries to connect to it.
+        is_online=element.attrib["online"] == "true" and not unsure and (votes or name in running),
         in_standby=element.get("standby") == "true",
         in_maintenance=element.get("maintenance") == "true",
     )
