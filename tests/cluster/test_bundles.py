@@ -148,6 +148,21 @@ def test_with_the_admin_socket_an_update_fails_no_request(site):
     assert not any(word in configuration for word in ("standby", "shutdown-lock", "upstep-ban"))
 
 
+def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
+    source = ["-r", site.variables["upstep_roles_file"], "-e", *site.variables["upstep_environments"]]
+    extracted = run("sh", "-c", '"$@" 2>/dev/null', "sh", program(CORE, "upstep"), "extract", *source).stdout
+    tasks = site.files.write("tasks.yml", json.loads(extracted)["Controller"]["update_tasks"])
+    steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
+    playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
+    with site.under_load("controllers", site.vip, *site.hosts) as requests:
+        began = time.time()
+        site.start(playbook, upstep_id="plain").result(succeeds=True)
+        print(f"{time.time() - began:.0f} s for the playbook")
+        wait_until_whole(site)
+    assert site.versions() == ["plain"] * 3
+    assert figures("A plain playbook", requests)["failed otherwise"], "the clients would see no outage"
+
+
 def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):
     config = "/var/lib/config-data/puppet-generated/haproxy/etc/haproxy/haproxy.cfg"
     site.on_each(f"sed -i 's/level admin/level user/' {config}")
@@ -247,19 +262,3 @@ def test_a_dead_remote_node_is_fenced_and_holds_the_controllers_unless_it_is_exc
         groups={"excluded_overcloud": [remote]},
     )
     site.start(UPDATE, "--limit", first, upstep_id="three", upstep_fencing="keep").result(succeeds=True)
-    site.shell(first, f"pcs resource disable {remote}")
-
-
-def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
-    source = ["-r", site.variables["upstep_roles_file"], "-e", *site.variables["upstep_environments"]]
-    extracted = run("sh", "-c", '"$@" 2>/dev/null', "sh", program(CORE, "upstep"), "extract", *source).stdout
-    tasks = site.files.write("tasks.yml", json.loads(extracted)["Controller"]["update_tasks"])
-    steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
-    playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
-    with site.under_load("controllers", site.vip, *site.hosts) as requests:
-        began = time.time()
-        site.start(playbook, upstep_id="plain").result(succeeds=True)
-        print(f"{time.time() - began:.0f} s for the playbook")
-        wait_until_whole(site)
-    assert site.versions() == ["plain"] * 3
-    assert figures("A plain playbook", requests)["failed otherwise"], "the clients would see no outage"
