@@ -148,21 +148,6 @@ def test_with_the_admin_socket_an_update_fails_no_request(site):
     assert not any(word in configuration for word in ("standby", "shutdown-lock", "upstep-ban"))
 
 
-def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
-    source = ["-r", site.variables["upstep_roles_file"], "-e", *site.variables["upstep_environments"]]
-    extracted = run("sh", "-c", '"$@" 2>/dev/null', "sh", program(CORE, "upstep"), "extract", *source).stdout
-    tasks = site.files.write("tasks.yml", json.loads(extracted)["Controller"]["update_tasks"])
-    steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
-    playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
-    with site.under_load("controllers", site.vip, *site.hosts) as requests:
-        began = time.time()
-        site.start(playbook, upstep_id="plain").result(succeeds=True)
-        print(f"{time.time() - began:.0f} s for the playbook")
-        wait_until_whole(site)
-    assert site.versions() == ["plain"] * 3
-    assert figures("A plain playbook", requests)["failed otherwise"], "the clients would see no outage"
-
-
 def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):
     config = "/var/lib/config-data/puppet-generated/haproxy/etc/haproxy/haproxy.cfg"
     site.on_each(f"sed -i 's/level admin/level user/' {config}")
@@ -254,11 +239,32 @@ def test_a_dead_remote_node_is_fenced_and_holds_the_controllers_unless_it_is_exc
     wait_until(lambda: site.fenced == [remote])
     site.wait_for(first, f"crm_mon -1 | grep -q '{remote} start on'")
     record(site, Pacemaker, "remote-dead")
-    site.assert_held("pacemaker", f"the remote node {remote} is down")
-    # A plan that may stop the cluster gets no standby, which takes minutes.
-    site.role(
-        "Controller",
-        {"pacemaker": [at_step(1, "true || pcs cluster stop")]},
-        groups={"excluded_overcloud": [remote]},
-    )
-    site.start(UPDATE, "--limit", first, upstep_id="three", upstep_fencing="keep").result(succeeds=True)
+    try:
+        site.assert_held("pacemaker", f"the remote node {remote} is down")
+        # A plan that may stop the cluster gets no standby, which takes minutes.
+        site.role(
+            "Controller",
+            {"pacemaker": [at_step(1, "true || pcs cluster stop")]},
+            groups={"excluded_overcloud": [remote]},
+        )
+        site.start(UPDATE, "--limit", first, upstep_id="three", upstep_fencing="keep").result(succeeds=True)
+    finally:
+        site.shell(first, f"pcs resource disable {remote}")
+
+
+def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
+    """With fencing off, as TripleO's procedure has it. It comes last, since it can take the services down."""
+    site.shell(site.hosts[0], f"pcs property set stonith-enabled=false; pcs resource cleanup; {IDLE}")
+    source = ["-r", site.variables["upstep_roles_file"], "-e", *site.variables["upstep_environments"]]
+    extracted = run("sh", "-c", '"$@" 2>/dev/null', "sh", program(CORE, "upstep"), "extract", *source).stdout
+    tasks = site.files.write("tasks.yml", json.loads(extracted)["Controller"]["update_tasks"])
+    steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
+    playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
+    with site.under_load("controllers", site.vip, *site.hosts) as requests:
+        began = time.time()
+        site.start(playbook, upstep_id="plain").result(succeeds=True)
+        print(f"{time.time() - began:.0f} s for the playbook")
+        site.shell(site.hosts[0], f"{IDLE}; pcs resource cleanup")
+        wait_until_whole(site)
+    assert site.versions() == ["plain"] * 3
+    assert figures("A plain playbook", requests)["failed otherwise"], "the clients would see no outage"
