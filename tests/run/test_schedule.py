@@ -95,6 +95,26 @@ def test_a_limit_is_no_way_past_a_member_that_has_failed(in_process):
     assert len(in_process.run("--limit", "k2,k3", playbook=UPDATE).trace) == 4
 
 
+@pytest.mark.parametrize(("after", "done"), [("canary", ["a1"]), ("Api", ["a1", "a2", "a3"])])
+def test_a_run_stops_after_the_canary_or_a_role_and_the_same_command_goes_on(in_process, after, done):
+    in_process.inventory(Api=["a1", "a2", "a3"], Web=["w1", "w2"])
+    in_process.roles(Api={"update_tasks": TWO_STEPS}, Web={"update_tasks": TWO_STEPS})
+    in_process.variables |= {"upstep_stop_after": after, "upstep_window": 2}
+    assert in_process.fails(playbook=UPDATE, fail_at=["a1:start"]).report["outcome"] == "failed"
+    stopped = in_process.fails(playbook=UPDATE)
+    assert stopped.report["outcome"] == "stopped"
+    assert [host for host, state in stopped.states.items() if state != "untouched"] == done
+    assert in_process.run(playbook=UPDATE).report["outcome"] == "done"
+
+
+@pytest.mark.parametrize("variables", [{"upstep_stop_after": "api"}, {"upstep_stop_after": "canary", "upstep_canary": 0}])
+def test_a_stop_that_would_never_come_is_refused(in_process, variables):
+    in_process.inventory(Api=["a1", "a2"])
+    in_process.roles(Api={"update_tasks": TWO_STEPS})
+    refused = in_process.fails(playbook=UPDATE, **variables)
+    assert refused.trace == [] and refused.says("upstep_stop_after is")
+
+
 def test_the_plan_refuses_it_too(fleet):
     fleet.inventory(nodes=["k1", "k2", "k3"])
     template = fleet.write("mysql.yaml", service("mysql", update_tasks=TWO_STEPS))

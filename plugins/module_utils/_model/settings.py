@@ -107,6 +107,13 @@ WORKFLOW = Setting("workflow", some_of([*WORKFLOWS, FINALIZE.name]), [], "run",
     " `finalize`. The modules call it `workflows`")
 OF_READING = _so_far()
 
+# The site, for the upstep command.
+INVENTORY = Setting("inventory", SOURCE_PATHS, [], "run", flags=("-i", "--inventory"), metavar="FILE",
+    help="The inventory. `ansible-playbook` still needs its own `-i`")
+TRIPLEO_ANSIBLE = Setting("tripleo_ansible", SOURCE_PATH, "", "run", flags=("--tripleo-ansible",), metavar="DIR",
+    help="The folder with tripleo-ansible's `roles` and `plugins`, which the command adds to Ansible's paths")
+OF_SITE = _since(INVENTORY)
+
 # The schedule.
 STRATEGY = Setting("strategy", one_of("lockstep", "rolling"), "", "role", by_role=True, flags=("--strategy",),
     help="`lockstep` or `rolling`. By default the role's tags and services decide")
@@ -122,13 +129,16 @@ OF_SCHEDULE = _since(STRATEGY)
 """The flags of `upstep plan -i`."""
 
 # The run.
-ID = Setting("id", TEXT, "", "run", help="Names this upgrade. By default, the workflow's name")
+ID = Setting("id", TEXT, "", "run", flags=("--id",),
+    help="Names this upgrade. By default, the workflow's name")
 PHASES = Setting("phases", some_of(_PHASES, "_tasks"), [], "run",
     help="Only these lists, named without `_tasks`, and `converge`")
 MAX_FAILURES = Setting("max_failures", AMOUNT, "0", "run",
     help="Hosts that may fail in the whole run, or a percentage")
 STOP_FILE = Setting("stop_file", FILE, "", "run",
     help="Once this file is on the controller, no further host starts")
+STOP_AFTER = Setting("stop_after", TEXT, "", "run", flags=("--stop-after",), metavar="WHAT",
+    help="`canary`, or a role, after which no further host starts")
 DEADLINE = Setting("deadline", TIME, None, "run", once=True,
     help="An ISO 8601 time, after which no further host starts")
 REPORT = Setting("report", FILE, "upstep-report.json", "run",
@@ -147,9 +157,10 @@ EXPECTED_HOSTS = Setting("expected_hosts", NUMBER, 0, "role", by_role=True,
 PROVIDED = Setting("provided", LIST, [], "run", help="Needs that pre-flight is not to check")
 RECONNECT_TIMEOUT = Setting("reconnect_timeout", NUMBER, 60, "run",
     help="Seconds to wait for a host whose link has dropped")
-SKIP = Setting("skip", SKIPS, [], "run",
+SKIP = Setting("skip", SKIPS, [], "run", flags=("--skip",), metavar="HOST:TASK",
     help="What to leave out, each as `HOST:TASK` or `HOST:STAGE`. As text, one on each line")
-REASON = Setting("reason", TEXT, "", "run", help="Why `upstep_skip` is given")
+REASON = Setting("reason", TEXT, "", "run", flags=("--reason",), metavar="TEXT",
+    help="Why `upstep_skip` is given")
 OF_RUN = _since(ID)
 
 # A host's turn.

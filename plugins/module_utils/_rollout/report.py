@@ -195,4 +195,4 @@ class Reporter:
             own = any(host.converges_from_folder for host in self._hosts)
             later = phases[max(map(phases.index, settings.phases)) + 1 :]
             words += ["-e", f"upstep_phases={','.join(phase for phase in later if phase != CONVERGE or own)}"]
-        return shlex.join(words)
+        return shlex.join(words).removesuffix(" --")

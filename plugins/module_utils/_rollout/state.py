@@ -62,6 +62,7 @@ class Settings(Terms):
     agreed: Agreed
     take_over: bool
     stop_file: str
+    stop_after: str
     deadline: float | None
     max_failures: int
     start_over: bool

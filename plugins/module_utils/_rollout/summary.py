@@ -46,8 +46,10 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     if report["resume"]:
         yield f"Nothing is rolled back. To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
-        more = shlex.quote(json.dumps({"upstep_skip": skips, "upstep_reason": "WHY"}))
-        yield f"If what failed is done by hand, or need not be, add: -e {more}"
+        more = ["-e", json.dumps({"upstep_skip": skips, "upstep_reason": "WHY"})]
+        if report["resume"].startswith("upstep ") and "--" not in shlex.split(report["resume"]):
+            more = [*(word for skip in skips for word in ("--skip", skip)), "--reason", "WHY"]
+        yield f"If what failed is done by hand, or need not be, add: {shlex.join(more)}"
 
 
 def _described(host: Mapping[str, Any]) -> str:

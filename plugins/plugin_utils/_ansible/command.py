@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 from collections.abc import Collection
@@ -16,6 +17,8 @@ from ansible.parsing.splitter import parse_kv
 from ...module_utils._base.secrets import MASK
 from ...module_utils._model.settings import TABLE
 
+FRONT = "UPSTEP_FRONT"
+"""From the upstep command: its own words, and for how many of ansible-playbook's they stand."""
 _SECRET_NAME = re.compile(r"pass|secret|token|credential|key$|key_(?!file)", re.IGNORECASE)
 _URL_PASSWORD = re.compile(r"(?<=://)([^/:@\s]+):[^/@\s]+@")
 # Repeating these by mistake would break another run's lock, run finished steps again, or start nothing.
@@ -24,6 +27,8 @@ _FOR_ONE_RUN = {name for name, setting in TABLE.items() if setting.once}
 
 def safe_command(open_parameters: Collection[str]) -> list[str]:
     words = [Path(sys.argv[0]).name, *sys.argv[1:]]
+    if front := json.loads(os.environ.get(FRONT, "{}")):
+        words = [*front["words"], "--", *words[front["replaces"] :]]
     for given in context.CLIARGS.get("extra_vars") or ():
         if not given.startswith("@"):
             values = yaml.safe_load(given) if given.startswith(("{", "[")) else parse_kv(given)

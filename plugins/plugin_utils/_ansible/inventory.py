@@ -23,16 +23,14 @@ from ansible.vars.manager import VariableManager
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.variables import Variables
 from .collection_loader import start_collection_loader
-from .templating import templater
+from .templating import templater, trusted
 
 
 def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapping[str, Any]) -> Variables:
     """What a play on all its hosts would see."""
     start_collection_loader()
     with _reading(sources):
-        loader = DataLoader()
-        vaults = list(constants.DEFAULT_VAULT_IDENTITY_LIST)
-        loader.set_vault_secrets(CLI.setup_vault_secrets(loader, vault_ids=vaults, auto_prompt=False))
+        loader = _loader()
         paths = [source if "," in source else unfrackpath(source, follow=False) for source in sources]
         inventory = InventoryManager(loader, paths)
         manager = VariableManager(loader, inventory, CLI.version_info(gitinfo=False))
@@ -43,6 +41,24 @@ def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapp
         chosen = [host.name for host in inventory.get_hosts()]
     values = {"groups": inventory.get_groups_dict(), "hostvars": hostvars, "ansible_play_hosts_all": chosen}
     return Variables(values, templater(template.Templar(loader, variables=values)))
+
+
+def read_variables(text: str, path: str) -> Variables:
+    """As `-e @FILE` would."""
+    start_collection_loader()
+    try:
+        loader = _loader()
+        values = loader.load(trusted(text), file_name=path, show_content=False)
+    except AnsibleError as error:
+        reason = str(error).partition("\n")[0]
+        raise UpstepError(f"Ansible cannot read {path}: {reason}", fix="Correct the file.") from None
+    return Variables(values, templater(template.Templar(loader, variables=values)))
+
+
+def _loader() -> Any:
+    loader, vaults = DataLoader(), list(constants.DEFAULT_VAULT_IDENTITY_LIST)
+    loader.set_vault_secrets(CLI.setup_vault_secrets(loader, vault_ids=vaults, auto_prompt=False))
+    return loader
 
 
 @contextmanager

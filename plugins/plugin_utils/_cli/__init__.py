@@ -1,1 +1,17 @@
 """The upstep command. Private."""
+
+COMMANDS = {
+    "init": "write the site file",
+    "plan": "show what would run, step by step",
+    "run": "run a workflow, or resume it",
+    "status": "show what each host has run",
+    "stop": "ask a run to start no further host",
+    "lint": "check the tasks for faults",
+    "render": "write the playbooks",
+    "extract": "print the resolved task lists as JSON",
+    "inspect": "show a template's parameters, servers and deployments",
+    "diff": "compare two plans",
+    "report": "make the page of a run's report",
+    "completion": "print a shell's completion script",
+}
+"""Modules here, each with configure(parser) and run(args). Only the chosen one is imported."""

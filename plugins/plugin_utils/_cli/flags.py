@@ -42,8 +42,13 @@ def help_of(setting: Setting[Any]) -> str:
 
 
 def options_from(args: argparse.Namespace, among: Iterable[Setting[Any]]) -> dict[str, Any]:
-    """Each setting's value or default, by its name."""
-    return {setting.name: setting.read(_given(args, setting), called=_called(setting)) for setting in among}
+    """Each setting's value, by its name: its flag's, the site file's, or else its default."""
+    return {setting.name: _option(args, setting) for setting in among}
+
+
+def _option(args: argparse.Namespace, setting: Setting[Any]) -> Any:
+    given = _given(args, setting)
+    return args.site_values.read(setting) if given is None else setting.read(given, called=_called(setting))
 
 
 def variables_from(args: argparse.Namespace, among: Iterable[Setting[Any]]) -> dict[str, Any]:

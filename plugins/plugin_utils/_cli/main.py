@@ -12,21 +12,12 @@ from collections.abc import Sequence
 
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._base.secrets import mask
+from . import COMMANDS
 from .deploy_command import parse_deploy_command
+from .site_file import open_site_file
 
-COMMANDS = ("extract", "inspect", "plan", "lint", "render", "diff", "report")
-"""Modules beside this one, each with configure(parser) and run(args). Only the chosen one is imported."""
-
-_OVERVIEW = """commands:
-  extract  print the resolved task lists as JSON
-  inspect  show a template's parameters, servers and deployments
-  plan     show what would run, step by step
-  lint     check the tasks for faults
-  render   write the playbooks
-  diff     compare two plans
-  report   make the page of a run's report
-
-upstep COMMAND --help lists a command's options."""
+_LISTED = "".join(f"  {name:<12}{summary}\n" for name, summary in COMMANDS.items())
+_OVERVIEW = f"commands:\n{_LISTED}\nupstep COMMAND --help lists a command's options."
 _REFUSED, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 
 
@@ -40,12 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog=f"upstep {command}", description=module.__doc__)
     module.configure(parser)
     try:
-        reads_a_site = parser.get_default("templates") is not None
-        args = (
-            parse_deploy_command(parser, words[1:])
-            if reads_a_site
-            else parser.parse_intermixed_args(words[1:])
-        )
+        args = _parsed(parser, words[1:])
+        if "site_values" in args and command != "init":
+            args.site_values = open_site_file(args.site_file)
         status: int = module.run(args)
         sys.stdout.flush()
     except UpstepError as error:
@@ -58,6 +46,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     return status
+
+
+def _parsed(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    if parser.get_default("templates") is not None:
+        return parse_deploy_command(parser, words)
+    if parser.get_default("for_ansible") is None or "--" not in words:
+        return parser.parse_intermixed_args(words)
+    end = words.index("--")
+    return parser.parse_intermixed_args(words[:end], argparse.Namespace(for_ansible=words[end + 1 :]))
 
 
 def _command(first_word: list[str]) -> str:

@@ -9,6 +9,7 @@ from ...module_utils._base.secrets import Secrets, mask
 from ...module_utils._model import settings
 from ...module_utils._sources.source import Source, source_of
 from .flags import add_flags, help_of, options_from
+from .site_file import add_site_file_option
 
 
 def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = False) -> None:
@@ -21,6 +22,7 @@ def add_source_options(parser: argparse.ArgumentParser, *, one_template: bool = 
         else help_of(settings.SERVICES),
     )
     group = parser.add_argument_group("what to read")
+    add_site_file_option(parser)
     add_flags(group, [each for each in settings.OF_SOURCE if not (one_template and each is settings.ROLES)])
     group.add_argument("--show-secrets", action="store_true", help="Print the values of hidden parameters")
     parser.epilog = "The other options of `openstack overcloud deploy` are accepted, and the plan lists them."

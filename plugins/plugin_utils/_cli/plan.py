@@ -12,12 +12,12 @@ from typing import Any
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._base.secrets import mask
 from ...module_utils._model.preview import Rollouts
-from ...module_utils._model.settings import OF_SCHEDULE
+from ...module_utils._model.settings import INVENTORY, OF_SCHEDULE
 from ...module_utils._plan.model import Plan
 from ...module_utils._views.document import plan_document
 from ...module_utils._views.plan_page import About, plan_page
 from ...module_utils._views.text import plan_text
-from .flags import add_flags, variables_from
+from .flags import add_flags, options_from, variables_from
 from .options import source_from
 from .planning import add_plan_options, compile_from
 
@@ -29,10 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--site", metavar="NAME", help="default: --stack, or else overcloud")
     add("--release", metavar="NAME", default="", help="such as 16.2.6")
     group = parser.add_argument_group("batches", "Each setting beats the inventory's variable, as -e would.")
-    add = group.add_argument
-    add("-i", "--inventory", action="append", help="show the batches of this inventory (repeatable)")
-    add("-l", "--limit", metavar="PATTERN", help="as for ansible-playbook")
-    add_flags(group, OF_SCHEDULE)
+    group.add_argument("-l", "--limit", metavar="PATTERN", help="as for ansible-playbook")
+    add_flags(group, [INVENTORY, *OF_SCHEDULE])
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "text":
         print(plan_text(plan, findings, **options), end="")
     elif args.format == "html":
-        sources = [*(tree or "the installed templates" for tree in args.templates), *args.services]
         given = source_from(args)
+        sources = [*given.templates, *given.services]
         sources += filter(None, [given.config_dir, given.answers_file, None if sources else given.roles_file])
         about = About(args.site or args.stack, args.release, sources, date.today().isoformat())
         print(plan_page(plan_document(plan, findings, **options), about), end="")
@@ -57,9 +55,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]:
-    overrides = variables_from(args, OF_SCHEDULE)
-    if not args.inventory:
-        if overrides or args.limit:
+    flags, inventory = variables_from(args, OF_SCHEDULE), options_from(args, [INVENTORY])["inventory"]
+    if not inventory:
+        if flags or args.limit:
             raise UpstepError("Batches need an inventory.", fix="Give one with -i.")
         return lambda plan: None
     # Slow to import, so only on demand. It must come before the checks start Ansible's collection loader,
@@ -70,7 +68,7 @@ def _batch_cutter(args: argparse.Namespace) -> Callable[[Plan], Rollouts | None]
     from .._planning import rollouts_of
 
     def cut(plan: Plan) -> Rollouts:
-        variables = read_inventory(args.inventory, limit=args.limit, overrides=overrides)
+        variables = read_inventory(inventory, limit=args.limit, overrides=args.site_values.values | flags)
         controller = AnsibleController(str(Path.cwd()))
         return rollouts_of(plan, before_the_plan(variables, controller), controller)
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ..._base.errors import UpstepError
 from ..._base.phrases import grouped
 from ..controller import Controller
 from ..host.model import Host
 from ..look.fleet import missed
 from ..schedule.groups import by_role, schedule
 from ..schedule.rules import notes, quorum_refusals, rules_of
+from ..schedule.stop_after import with_stop
 from ..state import Approval, Run
 from ..variables import Variables
 from . import refusals
@@ -31,6 +33,10 @@ def approval_of(run: Run, variables: Variables, controller: Controller) -> Appro
     rules = rules_of(run.manifest, run.settings.members, busy, controller)
     groups, warnings = schedule(busy, rules), list(notes(rules).values())
     problems += map(str, () if run.settings.validating else quorum_refusals(groups))
+    try:
+        groups = with_stop(groups, hosts, "" if run.settings.check_mode else run.settings.stop_after)
+    except UpstepError as error:
+        problems.append(str(error))
     if (most := max((group.limit for group in groups), default=0)) > controller.forks:
         warnings.append(
             f"{most} hosts go at once, and Ansible has {controller.forks} forks. Add --forks {most}."

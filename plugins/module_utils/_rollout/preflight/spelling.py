@@ -30,6 +30,9 @@ class Spelling:
         self._unread: set[str] = set()
 
     def refusals(self, values: Mapping[str, Any]) -> Iterator[str]:
+        return (str(error) for _, error in self.errors(values))
+
+    def errors(self, values: Mapping[str, Any]) -> Iterator[tuple[str, UpstepError]]:
         for name in [name for name in map(str, values) if name[:1] in "uU" and self._is_unknown(name)]:
             if name not in self._meant:
                 # What a setting's own Jinja2 reads is in use.
@@ -39,7 +42,7 @@ class Spelling:
                     self._unread.add(name)
             if meant := self._meant[name]:
                 fix = f"Call it {meant}. If it is a variable of your own, give it a name that is less alike."
-                yield str(UpstepError(f"Upstep has no variable {name}. The nearest is {meant}.", fix=fix))
+                yield name, UpstepError(f"Upstep has no variable {name}. The nearest is {meant}.", fix=fix)
 
     def warnings(self) -> list[str]:
         names = ", ".join(sorted(self._unread))

@@ -100,6 +100,7 @@ def open_run(
         agreed=variables.agreed,
         take_over=variables.read(table.TAKE_OVER),
         stop_file=variables.read(table.STOP_FILE),
+        stop_after=variables.read(table.STOP_AFTER),
         deadline=variables.read(table.DEADLINE),
         max_failures=amount(variables.read(table.MAX_FAILURES), of=len(hosts)),
         start_over=variables.read(table.START_OVER),

@@ -90,6 +90,8 @@ def start_all_that_may(state: State, now: float) -> tuple[list[str], Answer | No
         host, group = state.queue.popleft()
         state.under_way[host] = group
         started.append(host)
+        if host == group.hosts[-1]:
+            state.stop = state.stop or group.then_stop
     return started, None
 
 

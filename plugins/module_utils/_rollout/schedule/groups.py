@@ -48,6 +48,9 @@ class Group:
     quorums: tuple[Quorum, ...] = ()
     continues: bool = False
     """Its hosts are in the middle of their stages, so that no stop holds them."""
+    is_canary: bool = False
+    then_stop: str = ""
+    """Why no later group starts."""
 
     @property
     def is_window(self) -> bool:
@@ -99,8 +102,9 @@ def _cut(round_: Round, hosts: Sequence[Host], rules: Rules) -> Iterator[Group]:
         for cut in filter(None, [first, *cuts]):
             limit = len(cut) if cut is first and not options.window else min(size, len(cut))
             kind = "canary" if cut is first else f"window of {limit}" if limit < len(cut) else "batch"
+            title = ", ".join(filter(None, [kind, domain]))
             yield from _within(
-                replace(blank, hosts=cut, limit=limit, title=", ".join(filter(None, [kind, domain]))), slides
+                replace(blank, hosts=cut, limit=limit, title=title, is_canary=cut is first), slides
             )
 
 

@@ -11,6 +11,8 @@ from ..host.model import Round
 from .admission import Answer, State
 from .groups import Group
 
+PROGRESS = "Progress: "
+
 
 class Progress:
     def __init__(self, state: State) -> None:
@@ -67,4 +69,4 @@ def progress_line(figures: Mapping[str, Any]) -> str:
         figures["waiting"] and f"{figures['waiting']} waiting {figures['waiting_for']}".rstrip("."),
         figures["seconds_left"] and f"about {span(figures['seconds_left'])} left",
     ]
-    return f"Progress: {'; '.join(filter(None, parts))}."
+    return f"{PROGRESS}{'; '.join(filter(None, parts))}."

@@ -1,0 +1,15 @@
+"""Show what each host has run, and what is half-done or left down. No host is changed."""
+
+from __future__ import annotations
+
+import argparse
+
+from .playbooks import add_playbook_options, run_playbook
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_playbook_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_playbook("status", args)
