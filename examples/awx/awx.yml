@@ -1,6 +1,6 @@
 ---
 # awx import --conf.format yaml < awx.yml
-# Set the four values of `site`. The organization and the machine credential must exist already.
+# Set the five values of `site`. The organization and both credentials must exist already.
 # awx ignores the two top-level keys that only hold anchors.
 site:
   - &project_url https://git.example.com/cloud/upgrade.git
@@ -11,6 +11,11 @@ site:
     name: Overcloud
     organization: *organization
     credential_type: {type: credential_type, name: Machine, kind: ssh}
+  - &scm_credential
+    type: credential
+    name: Upstep project
+    organization: *organization
+    credential_type: {type: credential_type, name: Source Control, kind: scm}
 
 questions:
   - &id
@@ -94,13 +99,68 @@ questions:
     required: false
     choices: ["false", "true"]
     default: "false"
+  - &accept_changed_plan
+    variable: upstep_accept_changed_plan
+    question_name: Resume although the plan has changed
+    question_description: After a template was mended. Finished steps do not run again.
+    type: multiplechoice
+    required: false
+    choices: ["false", "true"]
+    default: "false"
+  - &start_over
+    variable: upstep_start_over
+    question_name: Start over on the hosts that are half-way
+    question_description: Every step runs again there.
+    type: multiplechoice
+    required: false
+    choices: ["false", "true"]
+    default: "false"
+  - &leave_out
+    variable: upstep_leave_out
+    question_name: Dead hosts to go on without
+    question_description: Their names, with commas. They are listed as owed.
+    type: text
+    required: false
+    min: 0
+    max: 1024
+  - &stop_after
+    variable: upstep_stop_after
+    question_name: Stop after
+    question_description: The word canary, or a role. Launch again to go on.
+    type: text
+    required: false
+    min: 0
+    max: 128
+  - &skip
+    variable: upstep_skip
+    question_name: Tasks to skip
+    question_description: HOST:TASK or HOST:STAGE on each line. It needs a reason.
+    type: textarea
+    required: false
+    min: 0
+    max: 8192
+  - &reason
+    variable: upstep_reason
+    question_name: Why they are skipped
+    question_description: The host's history keeps it.
+    type: text
+    required: false
+    min: 0
+    max: 1024
+  - &fencing
+    variable: upstep_fencing
+    question_name: Pacemaker's fencing
+    question_description: Needed if it is on. With suspend, it is off during each host's turn.
+    type: multiplechoice
+    required: false
+    choices: [suspend, keep]
   - &workflow
     variable: upstep_workflow
     question_name: Major upgrade or minor update
     question_description: ""
     type: multiplechoice
     required: true
-    choices: [upgrade, update]
+    choices: [upgrade, update, minor_update]
     default: upgrade
 
 execution_environments:
@@ -116,6 +176,8 @@ projects:
     organization: *organization
     scm_type: git
     scm_url: *project_url
+    # For a public repository, remove this line.
+    credential: *scm_credential
     # So that a push does not change a workflow that is under way. Sync the project to take one in.
     scm_update_on_launch: false
 
@@ -145,6 +207,8 @@ job_templates:
     inventory: *inventory
     execution_environment: *environment
     job_slice_count: 1
+    # A refusal may name any variable. Without this, AWX drops those that the survey lacks.
+    ask_variables_on_launch: true
     survey_enabled: true
     related:
       credentials: [*credential]
@@ -163,7 +227,8 @@ job_templates:
       survey_spec: &run_survey
         name: Run
         description: ""
-        spec: [*id, *config_dir, *parameters, *batch, *window, *domain, *deadline, *prefetch, *max_failures, *take_over]
+        spec: [*id, *config_dir, *parameters, *batch, *window, *domain, *deadline, *stop_after, *prefetch, *fencing,
+               *max_failures, *take_over, *accept_changed_plan, *start_over, *leave_out, *skip, *reason]
 
   - <<: *job
     natural_key: {type: job_template, name: Upstep update, organization: *organization}
@@ -174,6 +239,30 @@ job_templates:
     related:
       credentials: [*credential]
       survey_spec: *run_survey
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep minor_update, organization: *organization}
+    name: Upstep minor_update
+    description: The whole minor update, from a config-download folder. Images, OVN, nodes, Ceph and migrations.
+    playbook: minor_update.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec: *run_survey
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep reboot, organization: *organization}
+    name: Upstep reboot
+    description: Reboots the hosts that need it, behind the same guards as an update.
+    playbook: reboot.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec:
+        name: Reboot
+        description: ""
+        spec: [*config_dir, *batch, *window, *domain, *deadline, *stop_after, *fencing, *take_over, *start_over,
+               *leave_out, *skip, *reason]
 
   - <<: *job
     natural_key: {type: job_template, name: Upstep validate, organization: *organization}
@@ -230,8 +319,14 @@ workflow_job_templates:
     description: Plan, approval, control plane, canary, approval, the cells in parallel, finalize.
     organization: *organization
     survey_enabled: true
+    ask_variables_on_launch: true
     related:
-      survey_spec: *run_survey
+      # Every job gets these answers, so a skip, which names one host, is for the job template alone.
+      survey_spec:
+        name: Run
+        description: ""
+        spec: [*id, *config_dir, *parameters, *batch, *window, *domain, *deadline, *prefetch, *fencing,
+               *max_failures, *take_over, *accept_changed_plan, *start_over, *leave_out]
       # Last node first, since YAML needs an anchor before its use.
       workflow_nodes:
         - natural_key: &to_finalize {type: workflow_job_template_node, identifier: finalize, workflow_job_template: *rollout}

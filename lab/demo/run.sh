@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
-export ANSIBLE_PIPELINING=true ANSIBLE_DISPLAY_SKIPPED_HOSTS=false
+export ANSIBLE_PIPELINING=true
 
 heading() { printf '\n== %s\n' "$*"; }
 
@@ -38,18 +38,17 @@ cp lab/demo/inventory.yml "$work/inventory/"
 cp -r examples/services "$work/"
 cd "$work"
 
-for group in controller compute; do
-  heading "upstep plan services/$group.yaml"
-  upstep plan --hosts "$group" "services/$group.yaml"
-done
+heading "upstep plan services/compute.yaml, without the details"
+upstep plan services/compute.yaml | grep -E '^[a-z_]+ step [0-9]|^  [A-Z]+ '
 
 heading "Before"
 show_hosts
 
 for group in controller compute; do
-  variables="{\"upstep_services\": [\"services/$group.yaml\"], \"upstep_hosts\": \"$group\"}"
-  heading "ansible-playbook upstep.openstack.upgrade -i inventory -e '$variables'"
-  ansible-playbook upstep.openstack.upgrade -i inventory -e "$variables"
+  heading "upstep init services/$group.yaml --hosts $group, then upstep run upgrade"
+  upstep init "services/$group.yaml" --hosts "$group" --id demo >/dev/null
+  upstep run upgrade
+  rm upstep.yml
 done
 
 heading "After"

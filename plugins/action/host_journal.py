@@ -80,6 +80,10 @@ class ActionModule(OperationAction):
         with self._checkpoint(patient=True) as point:
             point.witness.gate()
 
+    def operation_booted(self) -> None:
+        with self._checkpoint(patient=True) as point:
+            point.witness.after_reboot()
+
     def operation_failed(self) -> dict[str, Any]:
         with self._checkpoint(patient=True) as point:
             return point.failed()

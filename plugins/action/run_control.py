@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +9,19 @@ from ansible.utils.display import Display
 
 from ..module_utils._base.errors import UpstepError
 from ..module_utils._base.secrets import mask
+from ..module_utils._model import minor_update
 from ..module_utils._model import settings as table
 from ..module_utils._model.workflows import WORKFLOWS
 from ..module_utils._plan.analysis.digest import plan_digest
 from ..module_utils._rollout import report, status, summary
 from ..module_utils._rollout.look.fleet import table_lines
+from ..module_utils._rollout.minor_update import WholeReport
 from ..module_utils._rollout.preflight import agreement
 from ..module_utils._rollout.preflight.approval import approval_of
 from ..module_utils._rollout.preflight.exclusion import excluded_hosts
 from ..module_utils._rollout.preflight.matching import matching
-from ..module_utils._rollout.preflight.start import open_run
 from ..module_utils._rollout.record import record_folder
-from ..module_utils._rollout.variables import plain
+from ..module_utils._rollout.variables import Variables, plain
 from ..module_utils._views.report_files import save_report
 from ..plugin_utils._ansible.action import OperationAction
 from ..plugin_utils._ansible.controller import current_run, forget_run, new_run
@@ -36,7 +36,7 @@ class ActionModule(OperationAction):
         from ..module_utils._views.text import plan_text
         from ..plugin_utils._planning import compile_variables, rollouts_of
 
-        variables = agreement.before_the_plan(self.variables, self.controller)
+        variables = self._before_the_plan()
         workflows = variables.read(table.WORKFLOW) or list(WORKFLOWS)
         compilation = compile_variables(variables, workflows, placeholders=True)
         plan = compilation.plan
@@ -46,38 +46,33 @@ class ActionModule(OperationAction):
         return {"digests": {workflow.name: plan_digest(plan.of(workflow)) for workflow in plan.workflows}}
 
     def operation_start(self, workflow: str = "", rendered: str = "") -> None:
-        from ..plugin_utils._planning import folder_of, lint_notes, open_manifest, render_workflow
+        from ..plugin_utils._opening import open_rendered, open_workflow
 
-        run, variables = new_run(), self.variables
-        folder = Path(plain(rendered) or run.folder / workflow)
-        validating = variables.flag("__upstep_validate")
+        run, variables, validating = new_run(), self.variables, self.variables.flag("__upstep_validate")
+        workflow = Path(plain(rendered)).name or plain(workflow)
         try:
-            external = folder.name.startswith("external_")
-            variables = agreement.before_the_plan(variables, self.controller, external=external)
-            if not rendered and (validating or variables.flag("__upstep_only_prefetch")):
-                workflow = agreement.one_workflow(variables, workflow, among=WORKFLOWS)
-                folder = run.folder / workflow
-            findings, notes = (
-                ([], [])
-                if rendered
-                else render_workflow(variables, workflow, run.folder, validating=validating)
-            )
-            manifest = open_manifest(folder)
-            manifest["notes"] += notes
+            variables = self._before_the_plan(external=workflow.startswith(("external_", minor_update.NAME)))
             if rendered:
-                manifest["config_dir"] = folder_of(manifest, variables, rendered=folder)
-            open_run(
-                run, manifest, str(folder), variables, self.controller, lint=partial(lint_notes, findings)
-            )
+                open_rendered(run, Path(plain(rendered)), variables, self.controller)
+            else:
+                if validating or variables.flag("__upstep_only_prefetch"):
+                    workflow = agreement.one_workflow(variables, workflow, among=WORKFLOWS)
+                open_workflow(run, workflow, variables, self.controller)
         except UpstepError as error:
             forget_run()
             if not (variables.values["ansible_check_mode"] or validating):
-                refusal = report.blank_report(folder.name, "refused", mask(str(error)))
+                refusal = report.blank_report(workflow, "refused", mask(str(error)))
                 path = report.report_path(variables)
-                refusal["record"] = record_folder(path, folder.name)
+                refusal["record"] = record_folder(path, workflow)
                 save_report(refusal, report.path_for_refusal(path))
             raise
-        report.Reporter(run, save_report).write("refused", "Pre-flight did not finish. No host was changed.")
+        save = WholeReport(run, run.outline, save_report).save if run.outline else save_report
+        report.Reporter(run, save).write("refused", "Pre-flight did not finish. No host was changed.")
+
+    def _before_the_plan(self, *, external: bool = False) -> Variables:
+        variables = agreement.before_the_plan(self.variables, self.controller, external=external)
+        self.controller.add_plugins(variables.read(table.TRIPLEO_ANSIBLE), variables.read(table.CONFIG_DIR))
+        return variables
 
     def operation_approve(self) -> None:
         run = current_run()
@@ -119,7 +114,9 @@ class ActionModule(OperationAction):
         found |= {name: status.statuses_of_excluded(name) for name in scope["excluded"] if name in found}
         last = report.last_report(scope["report"])
         settled = status.settled_report(scope["workflow"], found, last)
-        settled["fleet"] = status.fleet_of(found, values["groups"])
+        settled["fleet"] = status.fleet_of(
+            found, values["groups"], dict.fromkeys(settled["owed"], settled["id"])
+        )
         if not (values["ansible_check_mode"] or report.is_live(last)):
             save_report(settled, scope["report"])
         Display().display("\n".join([*table_lines(settled["fleet"]), "", *summary.summary_lines(settled)]))

@@ -46,4 +46,6 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_unreachable(self, result: Any) -> None:
         if not has_run():
-            self._display.display(f"{Outcome.of(result).host} cannot be reached.", color=constants.COLOR_ERROR)
+            self._display.display(
+                f"{Outcome.of(result).host} cannot be reached.", color=constants.COLOR_ERROR
+            )

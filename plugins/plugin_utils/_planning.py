@@ -11,16 +11,18 @@ from typing import Any, cast
 from ..module_utils._base.errors import Origin, UpstepError
 from ..module_utils._base.secrets import MASK, Secrets
 from ..module_utils._checks.finding import Finding
-from ..module_utils._compile.compiler import Compilation
+from ..module_utils._compile.compiler import Compilation, NothingToRun
 from ..module_utils._compile.request import compile_request
 from ..module_utils._emit import writing
 from ..module_utils._emit.manifest import manifest as manifest_of
 from ..module_utils._emit.playbook import step_writers, workflow_files
-from ..module_utils._model import settings
+from ..module_utils._model import minor_update, settings
 from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest
 from ..module_utils._model.preview import Rollouts
 from ..module_utils._model.workflows import WORKFLOWS
+from ..module_utils._plan.minor_update import outline
 from ..module_utils._plan.model import Plan
+from ..module_utils._plan.reboot import as_reboot
 from ..module_utils._plan.validation import only_validations
 from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.schedule.preview import rollouts
@@ -67,9 +69,32 @@ def render_workflow(
     """Gives the findings, and notes for the summary."""
     compilation = compile_variables(variables, [workflow])
     plan, notes = only_validations(compilation.plan) if validating else (compilation.plan, [])
-    files = workflow_files(plan, WORKFLOWS[workflow], compilation.secrets.values)
-    writing.apply(folder, [writing.Change(name, None, file) for name, file in files.items()])
+    _render(plan, compilation, folder)
     return compilation.findings, notes
+
+
+def render_minor_update(variables: Variables, folder: Path) -> tuple[Sequence[Finding], minor_update.Outline]:
+    compilation = compile_variables(variables, [minor_update.NAME])
+    if not (parts := outline(compilation.plan)):
+        raise UpstepError(
+            f"{minor_update.NAME} needs a config-download folder that has the nodes' update.",
+            fix="Set upstep_config_dir. With templates alone, run update.",
+        )
+    _render(compilation.plan, compilation, folder)
+    return compilation.findings, parts
+
+
+def render_reboot(variables: Variables, folder: Path) -> None:
+    try:
+        compilation = compile_variables(variables, ["update"], placeholders=True)
+    except NothingToRun:
+        compilation = compile_variables(variables, ["upgrade"], placeholders=True)
+    _render(as_reboot(compilation.plan), compilation, folder)
+
+
+def _render(plan: Plan, compilation: Compilation, folder: Path) -> None:
+    files = [workflow_files(plan, workflow, compilation.secrets.values) for workflow in plan.workflows]
+    writing.apply(folder, [writing.Change(name, None, file) for own in files for name, file in own.items()])
 
 
 def lint_notes(findings: Sequence[Finding], roles: Collection[str]) -> list[str]:

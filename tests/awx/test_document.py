@@ -87,7 +87,7 @@ def test_the_templates_and_the_playbooks_that_awx_lists_are_the_same():
     listed = {path.name for path in PROJECT.glob("*.yml") if opens_a_play.search(path.read_text())}
     assert {template["playbook"] for template in TEMPLATES.values()} == listed
     assert {name.removesuffix(".yml") for name in listed} == set(
-        "plan validate prefetch upgrade update stop status finalize".split()
+        "plan validate prefetch upgrade update minor_update reboot stop status finalize".split()
     )
 
 
@@ -130,6 +130,15 @@ def test_upstep_reads_every_variable_that_the_project_sets():
     assert all(name.startswith("upstep_") for name in asked | set(SETTINGS))
     # Even a blank answer would hide the setting.
     assert not asked & set(SETTINGS)
+
+
+def test_every_remedy_can_be_given_at_launch():
+    assert all(template["ask_variables_on_launch"] for template in (*TEMPLATES.values(), WORKFLOW))
+    remedies = {f"upstep_{name}" for name in ("take_over", "accept_changed_plan", "start_over", "leave_out")}
+    assert remedies <= set(questions(WORKFLOW))
+    for name in ("upgrade", "update", "minor_update"):
+        assert {*remedies, "upstep_skip", "upstep_reason"} <= set(questions(TEMPLATES[f"Upstep {name}"]))
+    assert DOCUMENT["projects"][0]["credential"]["credential_type"]["kind"] == "scm"
 
 
 def test_the_order_of_the_workflow():

@@ -28,7 +28,9 @@ def test_from_init_to_the_end_past_a_stop_and_a_failure(fleet_on_each_core):
     with (fleet.folder / "upstep.yml").open("a") as site:
         site.write("fail_at: ['h2:stop']\n")
 
-    stopped = fleet.command(["upstep", "run", "update", "--id", "1.10", "--stop-after", "canary"], succeeds=False)
+    stopped = fleet.command(
+        ["upstep", "run", "update", "--id", "1.10", "--stop-after", "canary"], succeeds=False
+    )
     assert (stopped.report["id"], stopped.states) == ("1.10", {"h1": "done", "h2": "untouched"})
     assert printed_command(stopped) == ["upstep", "run", "update", "--id=1.10", "--stop-after=canary"]
 
@@ -81,7 +83,9 @@ def test_the_plan_reads_the_site_file_and_a_flag_beats_it(fleet):
     site = {"name": "widget", "upstep_services": "{{ name }}.yaml", "upstep_inventory": "inventory.yml"}
     fleet.write("upstep.yml", {**site, "upstep_batch": 3, "upstep_canary": 0})
     typed = ["widget.yaml", "-i", "inventory.yml", "--canary", "0", "--format", "json"]
-    plans = [upstep_json("plan", "--format", "json", *more, cwd=fleet.folder) for more in ([], ["--batch", "2"])]
+    plans = [
+        upstep_json("plan", "--format", "json", *more, cwd=fleet.folder) for more in ([], ["--batch", "2"])
+    ]
     (fleet.folder / "upstep.yml").unlink()
     assert plans == [upstep_json("plan", *typed, "--batch", size, cwd=fleet.folder) for size in "32"]
     assert plans[0] != plans[1]
@@ -117,9 +121,13 @@ def test_a_site_file_that_cannot_be_obeyed_is_refused(tmp_path, text, said):
 
 
 def test_init_writes_text_as_text_and_overwrites_nothing(fleet):
-    fleet.template({"Word": {"type": "string"}}, update_tasks=[traced("stop", 1, vars={"word": {"get_param": "Word"}})])
+    fleet.template(
+        {"Word": {"type": "string"}}, update_tasks=[traced("stop", 1, vars={"word": {"get_param": "Word"}})]
+    )
     assert "absent.yaml" in refusal("init", "absent.yaml", cwd=fleet.folder)
-    assert upstep("init", "widget.yaml", "-P", "Word={{ 1 }}", "--id", "010", cwd=fleet.folder).returncode == 0
+    assert (
+        upstep("init", "widget.yaml", "-P", "Word={{ 1 }}", "--id", "010", cwd=fleet.folder).returncode == 0
+    )
     site = yaml.load((fleet.folder / "upstep.yml").read_text(), yaml.BaseLoader)
     assert site["upstep_inventory"] == str(fleet.folder / "inventory.yml")
     assert "{{ 1 }}" in json.dumps(upstep_json("extract", cwd=fleet.folder))

@@ -107,7 +107,9 @@ def test_a_run_stops_after_the_canary_or_a_role_and_the_same_command_goes_on(in_
     assert in_process.run(playbook=UPDATE).report["outcome"] == "done"
 
 
-@pytest.mark.parametrize("variables", [{"upstep_stop_after": "api"}, {"upstep_stop_after": "canary", "upstep_canary": 0}])
+@pytest.mark.parametrize(
+    "variables", [{"upstep_stop_after": "api"}, {"upstep_stop_after": "canary", "upstep_canary": 0}]
+)
 def test_a_stop_that_would_never_come_is_refused(in_process, variables):
     in_process.inventory(Api=["a1", "a2"])
     in_process.roles(Api={"update_tasks": TWO_STEPS})

@@ -1,7 +1,10 @@
 """Two months of a site's updates. The tests are one story, and run in this order on the same hosts."""
 
+import shlex
+
 import pytest
 from support.shared import needs_shared
+from support.site_lab import TRIPLEO
 
 pytestmark = [pytest.mark.long, needs_shared]
 
@@ -43,8 +46,10 @@ def logged(site, host):
     return site.lab.shell(host, "touch -a /var/log/lab-web && cat /var/log/lab-web").splitlines()
 
 
-def work_of(*months):
-    return [f"{month} {part}" for month in months for part in A_MONTHS_WORK]
+def work_of(site, host, *months):
+    whole = ["container_image_prepare", "ovn", *A_MONTHS_WORK, "online_upgrade"]
+    parts = whole if host == site.controller else A_MONTHS_WORK
+    return [f"{month} {part}" for month in months for part in parts]
 
 
 def by_name(report):
@@ -70,7 +75,7 @@ def failed_run(site, first_month):
     for host in site.lab.hosts:
         assert_runs(site, host, 0)
     site.lab.shell(site.controller, f"touch {FAULT}")
-    return site.update(first_month)
+    return site.update(first_month, playbook="minor_update")
 
 
 def test_the_published_tripleo_ansible_is_refused_where_it_would_break_the_host(site, first_month):
@@ -96,8 +101,8 @@ def test_a_puppet_failure_in_a_deploy_step_stops_the_update_there(site, failed_r
     assert failed["task"] == "Wait for puppet host configuration to finish"
     assert "common_deploy_steps_tasks.yaml:" in failed["origin"]
     assert failed["left_stopped"] == ["tripleo_lab_web"]
-    assert "upstep.openstack.update" in report["resume"]
-    assert logged(site, site.controller) == ["1 update 1", "1 host-prep", "1 deploy 1", "1 deploy 2"]
+    assert "upstep.openstack.minor_update" in report["resume"]
+    assert logged(site, site.controller) == work_of(site, site.controller, 1)[:6]
     for host in site.computes:
         assert_runs(site, host, 0)
         assert logged(site, host) == []
@@ -107,7 +112,7 @@ def test_the_same_command_resumes_at_that_step_and_updates_every_host(site, firs
     finished = by_name(failed_run[1])[site.controller]["steps"]
     site.lab.shell(site.controller, f"rm {FAULT}")
 
-    done, report = site.update(first_month)
+    done, report = site.update(first_month, playbook="minor_update")
 
     assert (done.returncode, report["outcome"], states(site, report)) == (0, "done", ["done"] * 3)
     stages = by_name(report)[site.controller]["steps"]
@@ -115,7 +120,7 @@ def test_the_same_command_resumes_at_that_step_and_updates_every_host(site, firs
     assert stages[len(finished)]["id"] == FAILED_STAGE
     for host in site.lab.hosts:
         assert_runs(site, host, 1)
-        assert logged(site, host) == work_of(1)
+        assert logged(site, host) == work_of(site, host, 1)
 
 
 def test_the_second_month_is_refused_under_the_default_id(site, second_month):
@@ -129,13 +134,31 @@ def test_the_second_month_is_refused_under_the_default_id(site, second_month):
     assert site.on_each_host(EVERYTHING) == before
 
 
-def test_the_second_month_runs_under_a_new_id(site, second_month):
-    done, report = site.update(second_month, upstep_id="month-2")
+def test_the_second_month_runs_from_the_site_file_past_a_stop_and_a_failure(site, second_month):
+    tripleo = TRIPLEO / ("mended" if site.core == "newest" else "published")
+    init, _ = site.upstep("init", "--config-dir", second_month, "--id", "month-2", "--tripleo-ansible", tripleo)
+    assert (init.returncode, "missing" in init.stdout) == (0, False)
+    plan, _ = site.upstep("plan")
+    assert plan.returncode == 0 and "4. Run the online data migrations" in plan.stdout
+    first = site.computes[0]
+    site.lab.shell(first, "touch /run/lab-fault")
 
-    assert (done.returncode, report["outcome"], states(site, report)) == (0, "done", ["done"] * 3)
+    done, stopped = site.upstep("run", "minor_update", "--stop-after", "canary")
+    assert (stopped["outcome"], states(site, stopped)) == ("stopped", ["done", "untouched", "untouched"])
+    assert done.returncode != 0
+    done, failed = site.upstep(*shlex.split(stopped["resume"])[1:])
+    assert states(site, failed) == ["already-done", "failed", "untouched"]
+    assert len(done.stdout.splitlines()) <= 40
+    site.lab.shell(first, "sed -i '$d' /var/log/lab-web")  # The failed step runs again.
+    way_past = shlex.split(done.stdout.splitlines()[-1].partition("add: ")[2])
+    done, report = site.upstep(*shlex.split(failed["resume"])[1:], *way_past)
+
+    assert (done.returncode, report["outcome"]) == (0, "done")
+    assert states(site, report) == ["already-done", "done", "done"]
+    assert [skip["name"] for skip in by_name(report)[first]["skipped"]] == ["Check for a fault"]
     for host in site.lab.hosts:
         assert_runs(site, host, 2)
-        assert logged(site, host) == work_of(1, 2)
+        assert logged(site, host) == work_of(site, host, 1, 2)
         changes = by_name(report)[host]["changes"]
         assert changes["packages"] == [{"name": "lab-web.noarch", "before": "1-1", "after": "2-1"}]
         assert [(it["name"], it["after"].split()[0]) for it in changes["images"]] == [

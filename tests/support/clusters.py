@@ -15,7 +15,7 @@ from .power import power_switch
 _HOST_VARIABLES = {
     **SITE_HOST,
     "lab_image": "localhost/upstep-cluster",
-    "lab_podman_args": [*SITE_HOST["lab_podman_args"], "--shm-size=256m"],
+    "lab_podman_args": [*SITE_HOST["lab_podman_args"], "--shm-size=256m", "--restart=on-failure"],
 }
 # A Pacemaker that panics would otherwise restart the machine that has the containers.
 _NO_PANIC = "[ ! -e /proc/sysrq-trigger ] || mount --bind /dev/null /proc/sysrq-trigger"

@@ -183,6 +183,9 @@ class _Playbook:
     def add_groups(self, groups):
         self.groups |= groups
 
+    def add_plugins(self, tripleo_ansible, config_dir):
+        pass
+
     def run_from(self, folder):
         pass
 

@@ -37,6 +37,7 @@ class Site:
     core: str
     lab: Lab
     work: Path
+    undercloud: Lab
 
     @property
     def controller(self):
@@ -55,9 +56,10 @@ class Site:
         scripts = self.work / "scripts"
         (scripts / "common").mkdir(parents=True, exist_ok=True)
         shutil.copy(TRIPLEO / "templates/common/container-puppet.sh", scripts / "common")
-        connections = {"undercloud": {"ansible_python_interpreter": str(program(self.core, "python"))}}
-        for path in self.lab.inventory.glob("lab-*.yml"):
+        connections = {}
+        for path in (*self.lab.inventory.glob("lab-*.yml"), *self.undercloud.inventory.glob("lab-*.yml")):
             connections |= yaml.safe_load(path.read_text())["all"]["hosts"]
+        connections["undercloud"] = connections.pop(self.undercloud.hosts[0])
         return folders.build(
             "train",
             self.work / f"month-{month}",
@@ -73,7 +75,7 @@ class Site:
             already_run=False,
         )
 
-    def update(self, folder, *options, mended=None, **variables):
+    def update(self, folder, *options, playbook="update", mended=None, **variables):
         """The finished command, and its report if it got as far as the hosts."""
         report = self.work / "report.json"
         report.unlink(missing_ok=True)
@@ -82,16 +84,27 @@ class Site:
         command = [program(self.core, "ansible-playbook"), "-i", folder / folders.INVENTORY]
         env = settings(mended=self.core == "newest" if mended is None else mended)
         done = run(
-            *command, "upstep.openstack.update", "-e", json.dumps(given), *options, env=env, check=False
+            *command, f"upstep.openstack.{playbook}", "-e", json.dumps(given), *options, env=env, check=False
         )
         print(done.stdout)
+        return done, json.loads(report.read_text()) if report.exists() else None
+
+    def upstep(self, *arguments):
+        """The command, in the work folder, with no setting of Ansible's."""
+        command = ["env", "-C", self.work, program(self.core, "upstep"), *arguments]
+        done = run(*command, env={"PYTHONPATH": TRIPLEO / "python"}, check=False)
+        print(done.stdout)
+        report = self.work / "upstep-report.json"
         return done, json.loads(report.read_text()) if report.exists() else None
 
 
 @contextmanager
 def deployed(core, work):
     """In month 0."""
-    with containers(work, count=3, **HOST_VARIABLES) as lab:
-        site = Site(core, lab, work)
+    with (
+        containers(work, count=3, **HOST_VARIABLES) as lab,
+        containers(work / "undercloud", lab_connection="ssh", lab_network=f"{lab.hosts[0]}-under") as undercloud,
+    ):
+        site = Site(core, lab, work, undercloud)
         site.on_each_host("/opt/lab/deploy")
         yield site

@@ -85,9 +85,25 @@ def _playbooks(roles):
     }
 
 
+_CEPH = {"name": "plan", "when": "step|int == 0", "tags": ["ceph"], "set_fact": {"ceph_play": "rolling"}}
+WHOLE = {
+    "external_update_steps_tasks.yaml": [
+        traced("migrations", 1, tags=["online_upgrade"], when=["step|int == 1", "ceph_play is not defined"]),
+        _CEPH,
+        traced("ovn", 1, tags=["ovn"]),
+    ],
+    "external_deploy_steps_tasks.yaml": [
+        traced("ceph-{{ ceph_play }}", 2, tags=["ceph"], failed_when="ceph_fails | default(false)"),
+        {"import_role": {"name": "tripleo-container-image-prepare"}, "when": "step|int == 1"},
+        traced("keystone", 1),
+    ],
+    "roles/tripleo-container-image-prepare/tasks/main.yml": [traced("images", tags=["container_image_prepare"])],
+}
+"""The changes that give it every part of a minor update."""
+
+
 def write_folder(path, changes=None, roles=("Controller", "Compute")):
     """`changes` replace files by name; None removes one."""
-    ceph = {"name": "plan", "when": "step|int == 0", "tags": ["ceph"], "set_fact": {"ceph_play": "rolling"}}
     files = {
         **_playbooks(roles),
         **{name: content for role in roles for name, content in _role_files(role).items()},
@@ -95,7 +111,7 @@ def write_folder(path, changes=None, roles=("Controller", "Compute")):
         "hiera_steps_tasks.yaml": [traced("hiera")],
         "deploy_steps_tasks_step_0.yaml": [at_each_step("deploy")],
         "common_deploy_steps_tasks.yaml": [at_each_step("deploy")],
-        "external_update_steps_tasks.yaml": [ceph],
+        "external_update_steps_tasks.yaml": [_CEPH],
         "external_deploy_steps_tasks.yaml": [
             {
                 **traced("ceph-{{ ceph_play }}", 2, tags=["ceph"]),

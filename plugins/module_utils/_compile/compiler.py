@@ -85,7 +85,7 @@ def compile_plan(
                     found += build_plan(twin(), replace(options, workflows=tuple(part.lists))).procedures
         return found
 
-    plan = replace(plan, as_released=as_released)
+    plan = replace(plan, as_released=as_released, asked=options.workflows)
     return Compilation(plan, tuple(check(plan, accept=accept, installed=installed)), secrets)
 
 

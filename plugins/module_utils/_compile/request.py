@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._checks.rule import Installed
-from .._model import settings
+from .._model import minor_update, settings
 from .._plan.build import PlanOptions
 from .._sources.source import source_of
 from .compiler import Compilation, compile_plan
 
 ARGUMENT_SPEC = {setting.name: setting.spec for setting in settings.OF_REQUEST}
+_PARTS = {minor_update.NAME: minor_update.WORKFLOWS}
 
 
 def compile_request(
@@ -25,7 +26,9 @@ def compile_request(
     planning = PlanOptions(
         hosts=options["hosts"],
         external_hosts=options["external_hosts"],
-        workflows=tuple(options["workflows"]),
+        workflows=tuple(
+            dict.fromkeys(it for name in options["workflows"] for it in _PARTS.get(name, [name]))
+        ),
         dialect=options["dialect"] or None,
         max_step=options["max_step"],
     )

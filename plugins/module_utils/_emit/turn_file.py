@@ -11,7 +11,7 @@ from .._base.yaml_text import comment, dump, inert
 from .._model import stages
 from .._model.drivers import drivers_of
 from .._model.manifest import PlaceEntry
-from .._model.workflows import BATCHED_LISTS, CONVERGE, Workflow, phase_of
+from .._model.workflows import BATCHED_LISTS, CONVERGE, REBOOT, Workflow, phase_of
 from .._plan.analysis.effects import effects, is_delegated
 from .._plan.model import Plan, Procedure, Step
 from .._plan.order.stages import after_converge
@@ -46,16 +46,20 @@ _OWN_CHECKS = {
         },
     },
 }
+_REBOOT = {
+    "name": "Reboot",
+    "ansible.builtin.reboot": {
+        "reboot_timeout": "{{ lookup('upstep.openstack.setting', 'upstep_reboot_timeout') }}"
+    },
+}
+_BOOTED = {
+    "name": "Check that it runs its newest kernel",
+    "upstep.openstack.host_journal": {"operation": "booted"},
+}
 _OWN: dict[str, tuple[str, dict[str, Any]]] = {
     stages.REBOOT: (
         "Only with upstep_reboot. A cluster's hosts arrive here together, and go one at a time.",
-        {
-            "name": "Reboot",
-            "ansible.builtin.reboot": {
-                "reboot_timeout": "{{ lookup('upstep.openstack.setting', 'upstep_reboot_timeout') }}"
-            },
-            "throttle": f"{{{{ 1 if {_OF_HOST}.lockstep else 0 }}}}",
-        },
+        {**_REBOOT, "throttle": f"{{{{ 1 if {_OF_HOST}.lockstep else 0 }}}}"},
     ),
     stages.RESTART: (
         "Each that ran before, unless a step has disabled or removed it.",
@@ -111,6 +115,7 @@ def places(plan: Plan, workflow: Workflow) -> list[PlaceEntry]:
         *of_steps([step for step in early if step.key in BATCHED_LISTS]),
         *others(main, stages.READY, stages.BEFORE_HOST, stages.LEAVE),
         *of_steps([step for step in early if not step.converges]),
+        *(others(main, stages.REBOOT) if workflow == REBOOT else ()),
         *others(main, stages.PREPARE),
         *others(CONVERGE, CONVERGE),
         *of_steps([*early, *(step for step in late if step.key != workflow.post_list)]),
@@ -146,7 +151,7 @@ def turn_text(procedure: Procedure, order: Sequence[PlaceEntry]) -> str:
 
 def _entry(procedure: Procedure, place: PlaceEntry) -> Iterator[tuple[list[str], dict[str, Any]]]:
     """With its comments. There is none for what this role or workflow never does."""
-    name, whole = place["id"], bool(procedure.workflow.post_list)
+    name, whole = place["id"], procedure.workflow.is_guarded
     if place["kind"] == "step":
         for step in (step for step in procedure.stages if step.id == name):
             title = f"Converge: {name}" if step.converges else name
@@ -156,13 +161,15 @@ def _entry(procedure: Procedure, place: PlaceEntry) -> Iterator[tuple[list[str],
     elif place["kind"] == "drivers" and whole:
         role = {"name": f"{{{{ {stages.DRIVER_VARIABLE} }}}}", "tasks_from": name}
         yield [_guards(procedure, name)], {"name": _DRIVERS[name], "ansible.builtin.include_role": role}
-    elif place["kind"] == "hook" and (whole or name != CONVERGE):
+    elif place["kind"] == "hook" and (procedure.workflow.post_list or name != CONVERGE):
         title, variable = _HOOKS[name]
         replaces = name == CONVERGE and any(step.converges for step in procedure.stages)
         note = f"Only with {variable}" + (
             ", and then in place of the entries 'Converge'." if replaces else "."
         )
         yield [note], {"name": title, "ansible.builtin.include_tasks": f"{{{{ {stages.HOOK_VARIABLE} }}}}"}
+    elif name == stages.REBOOT and procedure.workflow == REBOOT:
+        yield [], {"name": "Reboot into the newest kernel", "block": [_REBOOT, _BOOTED]}
     elif name in _OWN and (whole or name == stages.HEALTH):
         note, task = _OWN[name]
         yield [note], task

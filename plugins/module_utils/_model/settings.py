@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from .minor_update import NAME as MINOR_UPDATE
 from .settings_types import (
     AMOUNT,
     COMMAND,
@@ -101,17 +102,18 @@ ACCEPT = Setting("accept", LIST, [], "run", flags=("--accept",), metavar="RULE",
     help="Lint rules whose findings may pass")
 OF_PLAN = _so_far()
 """With what to read."""
-WORKFLOW = Setting("workflow", some_of([*WORKFLOWS, FINALIZE.name]), [], "run",
+WORKFLOW = Setting("workflow", some_of([*WORKFLOWS, MINOR_UPDATE, FINALIZE.name]), [], "run",
     flags=("--workflow",), metavar="NAME",
     help="Only this workflow. The variable is for the playbooks `plan`, `validate`, `prefetch`, `status` and"
     " `finalize`. The modules call it `workflows`")
 OF_READING = _so_far()
 
-# The site, for the upstep command.
+# The site.
 INVENTORY = Setting("inventory", SOURCE_PATHS, [], "run", flags=("-i", "--inventory"), metavar="FILE",
     help="The inventory. `ansible-playbook` still needs its own `-i`")
-TRIPLEO_ANSIBLE = Setting("tripleo_ansible", SOURCE_PATH, "", "run", flags=("--tripleo-ansible",), metavar="DIR",
-    help="The folder with tripleo-ansible's `roles` and `plugins`, which the command adds to Ansible's paths")
+TRIPLEO_ANSIBLE = Setting("tripleo_ansible", SOURCE_PATH, "", "run",
+    flags=("--tripleo-ansible",), metavar="DIR",
+    help="The folder with tripleo-ansible's `roles` and `plugins`, to add to Ansible's paths")
 OF_SITE = _since(INVENTORY)
 
 # The schedule.
@@ -157,6 +159,8 @@ EXPECTED_HOSTS = Setting("expected_hosts", NUMBER, 0, "role", by_role=True,
 PROVIDED = Setting("provided", LIST, [], "run", help="Needs that pre-flight is not to check")
 RECONNECT_TIMEOUT = Setting("reconnect_timeout", NUMBER, 60, "run",
     help="Seconds to wait for a host whose link has dropped")
+LEAVE_OUT = Setting("leave_out", LIST, [], "run", flags=("--leave-out",), metavar="HOST",
+    help="Dead hosts to go on without. They are listed as owed")
 SKIP = Setting("skip", SKIPS, [], "run", flags=("--skip",), metavar="HOST:TASK",
     help="What to leave out, each as `HOST:TASK` or `HOST:STAGE`. As text, one on each line")
 REASON = Setting("reason", TEXT, "", "run", flags=("--reason",), metavar="TEXT",
@@ -190,7 +194,7 @@ HEALTH_TIMEOUT = Setting("health_timeout", NUMBER, 120, "host", by_role=True,
     help="Seconds for each health check")
 MAY_STOP = Setting("may_stop", LIST, [], "host", by_role=True,
     help="Units and containers that the health gate lets stop. `*` stands for any text")
-REBOOT = Setting("reboot", FLAG, False, "host", by_role=True, help="Reboot the host after converge")
+REBOOT = Setting("reboot", FLAG, False, "host", by_role=True, help="Reboot the host after converge, whether it needs that or not")
 REBOOT_TIMEOUT = Setting("reboot_timeout", POSITIVE, 1800, "host", help="Seconds to wait for it to come back")
 STATE_DIR = Setting("state_dir", TEXT, "/var/lib/upstep", "host",
     help="Where the host keeps its journal. It may use `inventory_hostname`")
@@ -234,7 +238,8 @@ NOVA_PIN = Setting("nova_pin", TEXT, "", "host",
     help="The compute pin, unless a template sets one. By default it is `auto`")
 NOVA_TARGET_RELEASE = Setting("nova_target_release", RELEASE, "", "host",
     help="A release's name, date or major version")
-NOVA_MIGRATE = Setting("nova_migrate", FLAG, False, "host", help="Live-migrate a compute's servers")
+NOVA_MIGRATE = Setting("nova_migrate", FLAG, False, "host",
+    help="Live-migrate a compute's servers. A `reboot` always does")
 NOVA_MIGRATE_PARALLEL = Setting("nova_migrate_parallel", POSITIVE, 1, "host",
     help="Servers that move at a time")
 NOVA_LEAVE_STOPPED = Setting("nova_leave_stopped", FLAG, False, "host",
@@ -278,7 +283,7 @@ TABLE = {setting.variable: setting for setting in _so_far()}
 PLANNED_WORKFLOWS = replace(
     WORKFLOW,
     name="workflows",
-    type=some_of(list(WORKFLOWS)),
+    type=some_of([*WORKFLOWS, MINOR_UPDATE]),
     default=list(WORKFLOWS),
     help="The workflows to plan. One in which no role has a task is left out",
 )

@@ -44,6 +44,11 @@ class Workflow:
         after = (CONVERGE, phase_of(self.post_list)) if self.post_list else ()
         return (*map(phase_of, self.lists), *after)
 
+    @property
+    def is_guarded(self) -> bool:
+        """A host serves again at its end, so it has drivers and the health gate."""
+        return bool(self.post_list) or self == REBOOT
+
 
 def phase_of(key: str) -> str:
     return key.removesuffix("_tasks")
@@ -61,3 +66,6 @@ WORKFLOWS = {
 }
 FINALIZE = Workflow("finalize", "Finalize", ("finalize",))
 """It has no task lists and no plan, but is scheduled and journalled like the others."""
+REBOOT = Workflow("reboot", "Reboot", ("reboot",))
+"""Its plan has the site's roles, and no step."""
+RUNS = {workflow.name: workflow for workflow in (*WORKFLOWS.values(), FINALIZE, REBOOT)}

@@ -329,6 +329,8 @@ class Plan:
     releases: tuple[str, ...] = ()
     as_released: Callable[[], Sequence[Procedure]] = tuple
     """Those that 0.2.0 hid less of, as it had them. They may show passwords, and are only for digests."""
+    asked: tuple[str, ...] = ()
+    """The workflows that were looked for."""
 
     @property
     def workflows(self) -> tuple[Workflow, ...]:

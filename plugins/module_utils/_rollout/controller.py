@@ -25,6 +25,9 @@ class Controller(Protocol):
         With them comes localhost, with the settings that it alone was given.
         """
 
+    def add_plugins(self, tripleo_ansible: str, config_dir: str) -> None:
+        """From these folders, after those that Ansible has."""
+
     def has(self, kind: str, name: str) -> bool:
         """Whether Ansible finds the module, role, filter, test or task file."""
 

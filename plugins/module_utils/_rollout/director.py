@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._base.errors import UpstepError
 from .._base.phrases import grouped, named
+from .._model.minor_update import PARTS
 from .._model.script import OVERCLOUD
+from .._model.settings import TRIPLEO_ANSIBLE
 from .events import Event
 from .host.stages import OWN_TASKS
 from .player import Player, Turn
 from .preflight import peers
 from .record import Logbook
 from .report import Reporter, Save
+from .resume import way_without
 from .schedule.conductor import Conductor
 from .schedule.groups import Group
 from .state import Run
 from .summary import summary_lines
+from .variables import key_of
 
 
 class _Refused(Exception):
@@ -29,29 +33,36 @@ class Director:
         self._run, self._player, self._save, self._settings = run, player, save, run.settings
         self._conductor: Conductor | None = None
         self._notes: list[str] = []
+        self._schedule: tuple[Group, ...] = ()
+        self.stop = ""
+        """A request to stop, even if it came too late to hold any host."""
         self._logbook = Logbook("" if run.settings.check_mode else run.settings.record)
 
-    def direct(self) -> dict[str, Any]:
+    def direct(self, *, only_preflight: bool = False) -> dict[str, Any]:
         """Gives the report."""
         player, settings = self._player, self._settings
         player.on_event = self._hear
         player.set_limit(":".join(settings.limit))
-        if folder := self._run.manifest["config_dir"]:
+        folder = self._run.manifest["config_dir"]
+        player.add_plugins(settings.agreed.get(key_of(TRIPLEO_ANSIBLE)) or "", folder)
+        if folder:
             player.run_from(folder)
         player.add_groups(settings.groups)
         try:
-            outcome, message = self._go()
+            self._preflight()
+            outcome, message = ("running", "") if only_preflight else self._go()
         except _Refused as refusal:
             outcome, message = "refused", str(refusal)
         except (UpstepError, OSError) as error:
             outcome, message = "failed", f"The run cannot go on: {error}"
         finally:
             self._release()
-        report = self._reporter().write(outcome, message)
-        self._say("\n".join(summary_lines(report)))
-        return report
+        return self._reporter().write(outcome, message)
 
-    def _go(self) -> tuple[str, str]:
+    def sum_up(self, report: Mapping[str, Any]) -> None:
+        self.say("\n".join(summary_lines(report)))
+
+    def _preflight(self) -> None:
         run, settings = self._run, self._settings
         problems = self._look_at_others()
         self._play("preflight", Turn("Pre-flight", list(settings.hosts)))
@@ -60,6 +71,10 @@ class Director:
         if approval is None or not all(host.surveyed for host in run.hosts()):
             raise _Refused("Pre-flight did not finish. No host was changed.")
         self._notes += approval.notes
+        self._schedule = approval.schedule
+
+    def _go(self) -> tuple[str, str]:
+        run, settings = self._run, self._settings
         busy = [host for host in run.hosts() if host.pending]
         if not settings.check_mode:
             self._play("lock", Turn("Take the locks", [host.name for host in busy], to_its_end=True))
@@ -74,9 +89,11 @@ class Director:
         self._refuse_for("Prefetch has failed.", assurance="No step has run.")
         if settings.only_prefetch:
             return "prefetched", "" if fetching else "The plan has nothing to download."
-        down = self._members_down(approval.schedule)
-        self._conductor = Conductor(run, approval.schedule, self._player, self._reporter(), down)
-        return self._conductor.conduct()
+        down = self._members_down(self._schedule) | {*settings.owed}
+        self._conductor = Conductor(run, self._schedule, self._player, self._reporter(), down)
+        outcome = self._conductor.conduct()
+        self.stop = self._conductor.stop
+        return outcome
 
     def _members_down(self, groups: Sequence[Group]) -> set[str]:
         """Of those that the limit leaves out."""
@@ -130,8 +147,11 @@ class Director:
                 host.problems = [f"'{last[0].name}' cannot reach its delegate, {last[0].delegate}."]
             else:
                 host.state = "unreachable"
-                host.problems = ["It cannot be reached.\n  Fix: Bring it back, or leave it out with --limit."]
+                host.problems = ["It cannot be reached."]
             self._run.save(host)
+        if dead := [host.name for host in hosts if host.state == "unreachable"]:
+            others = [f"  Fix: {way_without(self._settings, dead)}", *others]
+        hosts.sort(key=lambda host: host.state == "unreachable")
         if problems := [*grouped((host.name, it) for host in hosts for it in host.problems), *others]:
             raise _Refused("\n".join([f"{heading} {assurance}", *problems]))
 
@@ -139,12 +159,12 @@ class Director:
         run, hosts = self._run, self._run.hosts()
         done = sum(host.state == "already-done" for host in hosts)
         plan = f", plan {run.manifest['digest']}" if run.manifest["digest"] else ""
-        lines = [
-            f"{run.workflow.title} '{run.settings.id}'{plan}: {len(hosts)} host(s), {done} already done."
-        ]
+        title = PARTS[run.settings.part].title if run.settings.part else run.workflow.title
+        title += "," * bool(run.settings.part)
+        lines = [f"{title} '{run.settings.id}'{plan}: {len(hosts)} host(s), {done} already done."]
         resumed = (host for host in hosts if host.pending and host.state != "untouched")
         lines += grouped((host.name, host.journal.resumption) for host in resumed)
-        self._say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
+        self.say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
 
     def _release(self) -> None:
         run, player, self._conductor = self._run, self._player, None
@@ -152,12 +172,12 @@ class Director:
         run.is_interrupted = bool(player.interruption)
         locked = [host.name for host in run.hosts() if host.locked]
         if (lost := list(filter(player.has_lost, locked))) and not run.is_interrupted:
-            self._say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
+            self.say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
         for host in lost:
             player.try_again(host)
         self._play("release", Turn("Release the locks", locked, to_its_end=True))
 
-    def _say(self, text: str) -> None:
+    def say(self, text: str) -> None:
         self._logbook.write(text)
         self._player.say(text)
 

@@ -43,7 +43,7 @@ class Options:
 def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Options:
     name = role["name"]
     strategy = variables.read(settings.STRATEGY, role=name) or role["strategy"]
-    rolls = strategy == "rolling" or workflow in ("update", "finalize")
+    rolls = strategy == "rolling" or workflow in ("update", "finalize", "reboot")
     return Options(
         "rolling" if rolls else strategy,
         variables.given(settings.BATCH, role=name) or _default_batch(variables, role, workflow),

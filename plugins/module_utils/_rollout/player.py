@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -52,6 +53,11 @@ class Player(Protocol):
 
     def run_from(self, folder: str) -> None:
         """It becomes playbook_dir, with its variables, roles, plugins and files."""
+
+    def add_plugins(self, tripleo_ansible: str, config_dir: str) -> None: ...
+
+    def afresh(self, tags: Collection[str]) -> AbstractContextManager[None]:
+        """Plays as another ansible-playbook would: with these --tags, and leaving no variable behind."""
 
     def add_groups(self, groups: Mapping[str, Sequence[str]]) -> None: ...
 

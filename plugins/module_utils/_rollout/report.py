@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from .host.model import Host
 from .host.skips import way_past
 from .look.changes import Shared, abridged
 from .preflight.exclusion import EXCLUDED
+from .resume import resume_text
 from .state import Run
 from .variables import Variables
 
@@ -30,10 +30,10 @@ _PROCESS = ("controller", "process", "process_table", "process_start")
 
 
 def report_path(variables: Variables, suffix: str = "") -> str:
-    return _beside(str(Path(variables.read(table.REPORT)).absolute()), suffix)
+    return beside(str(Path(variables.read(table.REPORT)).absolute()), suffix)
 
 
-def _beside(path: str, suffix: str) -> str:
+def beside(path: str, suffix: str) -> str:
     return f"{path.removesuffix('.json')}-{suffix}.json" if suffix else path
 
 
@@ -51,7 +51,7 @@ def is_live(report: Mapping[str, Any]) -> bool:
 
 
 def path_for_refusal(path: str) -> str:
-    return _beside(path, "refused") if is_live(last_report(path)) else path
+    return beside(path, "refused") if is_live(last_report(path)) else path
 
 
 def host_entry(name: str, role: str, state: str, journal: Journal | None = None) -> dict[str, Any]:
@@ -103,6 +103,7 @@ def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
         "warnings": [],
         "progress": None,
         "left_out": [],
+        "owed": [],
         "record": "",
         "hosts": [],
     }
@@ -153,7 +154,7 @@ class Reporter:
         is_over = outcome in ("done", "prefetched") or settings.validating
         report = {
             **blank_report(settings.workflow, outcome, message),
-            **{key: getattr(settings, key) for key in ("id", "check_mode", "started", "left_out")},
+            **{key: getattr(settings, key) for key in ("id", "check_mode", "started", "left_out", "owed")},
             "record": "" if settings.check_mode else settings.record,
             **({"workflow": "validate", "check_mode": False} if settings.validating else {}),
             **({"writer": {key: settings.holder[key] for key in _PROCESS}} if running else {}),
@@ -183,16 +184,16 @@ class Reporter:
         return path_for_refusal(path)
 
     def _resume(self, outcome: str) -> str:
-        settings, words = self._run.settings, list(self._run.settings.command)
+        settings, variables = self._run.settings, {}
         # No AWX job can see whether another is dead.
         if not settings.holder["controller"] and (
             outcome == "running" or any(it.locked for it in self._hosts)
         ):
-            words += ["-e", "upstep_take_over=true"]
+            variables[table.TAKE_OVER.variable] = "true"
         if outcome == "paused":
             phases = self._run.workflow.phases
             # With no converge from a folder, the operator has stopped to run their own deploy.
             own = any(host.converges_from_folder for host in self._hosts)
             later = phases[max(map(phases.index, settings.phases)) + 1 :]
-            words += ["-e", f"upstep_phases={','.join(phase for phase in later if phase != CONVERGE or own)}"]
-        return shlex.join(words).removesuffix(" --")
+            variables[table.PHASES.variable] = ",".join(it for it in later if it != CONVERGE or own)
+        return resume_text(settings, variables)

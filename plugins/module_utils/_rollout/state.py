@@ -13,8 +13,9 @@ from typing import Any, cast
 from .._base.digest import digest_of
 from .._base.files import write_atomically
 from .._model.manifest import Manifest, RoleEntry
+from .._model.minor_update import Outline
 from .._model.snapshot import Changes
-from .._model.workflows import FINALIZE, WORKFLOWS, Workflow
+from .._model.workflows import RUNS, Workflow
 from .events import Log
 from .host.model import Host
 from .schedule.groups import Group
@@ -74,6 +75,8 @@ class Settings(Terms):
     """The excluded hosts that the run would otherwise have had, with their roles."""
     left_out: list[str]
     """The other hosts of its roles that the run does not have."""
+    owed: list[str]
+    """Those of them that are dead."""
     groups: dict[str, list[str]]
     """What is added to the inventory."""
     warnings: list[str]
@@ -81,6 +84,8 @@ class Settings(Terms):
     """The hosts outside the run whose facts a task may read."""
     needs_peers: str = ""
     """The task that is sure to."""
+    part: str = ""
+    """Of a minor update."""
     only_prefetch: bool = False
     validating: bool = False
 
@@ -110,7 +115,7 @@ class Prospect:
 
     @property
     def workflow(self) -> Workflow:
-        return WORKFLOWS.get(self.settings.workflow, FINALIZE)
+        return RUNS[self.settings.workflow]
 
     def role(self, name: str) -> RoleEntry:
         return next(role for role in self.manifest["roles"] if role["name"] == name)
@@ -148,6 +153,18 @@ class Run(Prospect):
     @property
     def approval(self) -> Approval | None:
         return cast("Approval | None", self._load("approval"))
+
+    @property
+    def outline(self) -> Outline | None:
+        """Set if this run only checks the nodes for a minor update, whose parts are the runs within it."""
+        return cast("Outline | None", self._load("outline"))
+
+    def head(self, outline: Outline) -> None:
+        self._store("outline", outline)
+
+    def part(self, name: str) -> Run:
+        (self.folder / name).mkdir(exist_ok=True)
+        return Run(self.folder / name)
 
     def approve(self, approval: Approval) -> None:
         self._store("approval", approval)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._base.errors import UpstepError
 from .._base.phrases import grouped, span
-from .._model.workflows import FINALIZE, WORKFLOWS
+from .._model.workflows import FINALIZE, REBOOT, WORKFLOWS
 from .host import others, units
 from .host.journal import Journal
 from .host.lock import can_be_taken, is_alive, parse_lock
@@ -100,21 +100,24 @@ def _finished(journal: Journal | None) -> dict[str, Any] | None:
 
 
 def fleet_of(
-    everything: Mapping[str, Mapping[str, Entry] | None], groups: Mapping[str, Collection[str]]
+    everything: Mapping[str, Mapping[str, Entry] | None],
+    groups: Mapping[str, Collection[str]],
+    owed: Mapping[str, str] | None = None,
 ) -> list[dict[str, Any]]:
-    """A host that has no journal has the role whose group it is in."""
+    """A host that has no journal has the role whose group it is in. ``owed`` has an id for a host."""
     told = {
         name: max(own.values(), key=lambda entry: entry["updated"] if entry["role"] else -1)["role"]
         for name, own in everything.items()
         if own
     }
     guessed = {name: role for role in filter(None, set(told.values())) for name in groups.get(role, ())}
-    return fleet_rows(
-        {
-            name: {"role": told.get(name) or guessed.get(name, ""), **_standing(own)}
-            for name, own in everything.items()
-        }
-    )
+    hosts = {
+        name: {"role": told.get(name) or guessed.get(name, ""), **_standing(own)}
+        for name, own in everything.items()
+    }
+    for name, run_id in (owed or {}).items():
+        hosts.get(name, {"trouble": []})["trouble"].append(f"owed '{run_id}'")
+    return fleet_rows(hosts)
 
 
 def _standing(own: Mapping[str, Entry] | None) -> dict[str, Any]:
@@ -139,6 +142,8 @@ def settled_report(
     workflow: str, everything: Mapping[str, Mapping[str, Entry] | None], last: Mapping[str, Any]
 ) -> dict[str, Any]:
     """``everything`` has None for a host that cannot be reached. This report replaces ``last``."""
+    whole = last
+    last = {**last, "workflow": "update"} if "parts" in last else last
     workflow = workflow or _most_pressing(everything, last)
     found = {name: own.get(workflow, own[""]) if own else None for name, own in everything.items()}
     unfinished = [
@@ -176,13 +181,20 @@ def settled_report(
     # Between two turns no journal says that anything runs.
     alive = any(entry and entry["lock"] and entry["lock"]["alive"] for entry in found.values())
     outcome = "running" if alive else _outcome({entry["state"] for entry in hosts.values()})
+    # No journal tells of a part of a minor update that has not begun.
+    parts = {key: whole[key] for key in ("parts", "remains") if key in whole and whole["id"] == run_id}
+    parts |= {"workflow": whole["workflow"]} if parts and last else {}
+    if outcome == "done" and any(part["state"] != "done" for part in parts.get("parts", ())):
+        outcome = "paused"
     return {
         **blank_report(workflow, outcome, ""),
+        **parts,
+        "owed": [it for it in last.get("owed", ()) if hosts.get(it, {}).get("state") not in FINISHED],
         "id": run_id or workflow,
         "digest": last.get("digest", ""),
         "started": last.get("started")
         or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
-        "resume": "" if outcome == "done" else last.get("resume", ""),
+        "resume": "" if outcome == "done" else (whole if parts else last).get("resume", ""),
         "warnings": [*locks, *grouped((name, _elsewhere(other, entry)) for name, other, entry in unfinished)],
         "left_out": [name for name in last.get("left_out", ()) if name not in hosts],
         "left_down_elsewhere": any(entry["left_stopped"] or entry["left_down"] for *_, entry in unfinished),
@@ -197,7 +209,7 @@ def _most_pressing(everything: Mapping[str, Mapping[str, Entry] | None], last: M
         (
             entry["state"] not in _AT_REST,
             workflow == open_one,
-            workflow != FINALIZE.name,
+            workflow not in (FINALIZE.name, REBOOT.name),
             entry["updated"],
             workflow,
         )

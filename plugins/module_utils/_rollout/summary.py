@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,12 +9,13 @@ from typing import Any
 from .._base.phrases import grouped, named
 from .._model.change_words import change_lines
 from .._model.stages import HEALTH
+from .resume import to_skip
 
 
 def brief(report: Mapping[str, Any]) -> dict[str, Any]:
     """What later jobs get as upstep_summary."""
     keys = ("workflow", "id", "digest", "outcome", "message", "resume")
-    return {**{key: report[key] for key in keys}, "hosts": _counts(report)}
+    return {**{key: report[key] for key in keys}, "hosts": _counts(report), "owed": report.get("owed", [])}
 
 
 def _counts(report: Mapping[str, Any]) -> dict[str, int]:
@@ -24,15 +23,19 @@ def _counts(report: Mapping[str, Any]) -> dict[str, int]:
 
 
 def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
-    hosts, left_out = report["hosts"], report.get("left_out", ())
-    counts = {**_counts(report), **({"left out": len(left_out)} if left_out else {})}
-    tally = ", ".join(f"{count} {state}" for state, count in counts.items())
+    hosts, owed = report["hosts"], report.get("owed", ())
+    left_out = [name for name in report.get("left_out", ()) if name not in owed]
+    counts = {**_counts(report), "left out": len(left_out), "owed": len(owed)}
+    tally = ", ".join(f"{count} {state}" for state, count in counts.items() if count)
     checking = " (check mode)" if report["check_mode"] else ""
     yield f"{report['workflow']} '{report['id']}': {report['outcome']}{checking}. Hosts: {tally}."
     yield from filter(None, [report["message"]])
+    yield from (f"  {at}. {it['title']}: {it['state']}" for at, it in enumerate(report.get("parts", ()), 1))
     yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in hosts))
     if left_out:
         yield f"  {named(left_out)}: left out by --limit or upstep_hosts, and not looked at"
+    if owed:
+        yield f"  {named(owed)}: owed. Once it is back, run again with the same id"
     down = report.get("left_down_elsewhere") or any(it["left_stopped"] or it.get("left_down") for it in hosts)
     down = down or any(it["failed_step"] == HEALTH for it in hosts)
     if report["outcome"] not in ("done", "prefetched") and not down:
@@ -41,15 +44,13 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     if longest := max((host["downtime_seconds"] for host in hosts), default=0):
         yield f"Longest downtime: {longest} s."
     yield from (f"Note: {warning}" for warning in report["warnings"])
+    yield from (f"Left for you: {text}" for text in report.get("remains", ()))
     if report.get("record"):
         yield f"The report, its page and the log stay in {report['record']}"
     if report["resume"]:
         yield f"Nothing is rolled back. To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
-        more = ["-e", json.dumps({"upstep_skip": skips, "upstep_reason": "WHY"})]
-        if report["resume"].startswith("upstep ") and "--" not in shlex.split(report["resume"]):
-            more = [*(word for skip in skips for word in ("--skip", skip)), "--reason", "WHY"]
-        yield f"If what failed is done by hand, or need not be, add: {shlex.join(more)}"
+        yield f"If what failed is done by hand, or need not be, add: {to_skip(report['resume'], skips)}"
 
 
 def _described(host: Mapping[str, Any]) -> str:

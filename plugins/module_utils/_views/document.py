@@ -13,6 +13,7 @@ from .._model.drivers import drivers_of
 from .._model.preview import Rollout, Rollouts
 from .._model.workflows import CONVERGE
 from .._plan.analysis.digest import plan_digest, procedure_digest, site_data
+from .._plan.minor_update import outline
 from .._plan.model import Need, Placed, Plan, Procedure, Step, Task
 from .._plan.order.placement import order_note
 from .._plan.order.stages import after_converge
@@ -22,7 +23,6 @@ from . import document_format as stored
 from .impact import RESTART, Effects, effects_of, kind_of
 from .outages import outages
 
-"""By the names of the workflow and the role."""
 Show = Callable[[Any], Any]
 """Turns the markers of hidden values into what the reader may see."""
 DIFFERENCE_RULES = ("register-other-step", "step-out-of-range")
@@ -76,6 +76,8 @@ def plan_document(
         ),
         "findings": [_finding(finding) for finding in findings if batches is None or finding.places & places],
     }
+    if whole := outline(plan):
+        document["minor_update"] = whole
     shown = _shown(document, show)
     from_folder = any(workflow["config_dir"] for workflow in workflows)
     shown["shows_secrets"] = show is not mask and (from_folder or shown != _shown(document, mask))

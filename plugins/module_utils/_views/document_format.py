@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypedDict
 
+from .._model.minor_update import Outline
 from .._model.preview import Rollout
 
 PLAN_FORMAT = "upstep-plan"
@@ -148,7 +149,11 @@ class FindingEntry(Place):
     places: list[dict[str, str]]
 
 
-class Document(TypedDict):
+class _WithFolder(TypedDict, total=False):
+    minor_update: Outline
+
+
+class Document(_WithFolder):
     format: str
     version: int
     shows_secrets: bool

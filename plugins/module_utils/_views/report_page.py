@@ -9,9 +9,9 @@ from datetime import datetime, timezone
 from itertools import pairwise
 from typing import Any, TypedDict
 
-from .._model import change_words
+from .._model import change_words, minor_update
 from .._model.snapshot import KINDS, Changes
-from .._model.workflows import CONVERGE, WORKFLOWS
+from .._model.workflows import CONVERGE, RUNS
 from .page import page
 
 Host = Mapping[str, Any]
@@ -19,7 +19,7 @@ _TONES = {
     "excluded": "idle",
     **dict.fromkeys(("done", "already-done", "prefetched"), "good"),
     **dict.fromkeys(("paused", "running", "stopped", "unconfirmed"), "waiting"),
-    "untouched": "idle",
+    **dict.fromkeys(("untouched", "not begun"), "idle"),
 }
 """Any other state is trouble."""
 _UNFOLDED_HOSTS = 30
@@ -81,9 +81,17 @@ class _Progress(_Time):
     seconds_left: int | None
 
 
+class _Part(TypedDict):
+    title: str
+    state: str
+
+
 class _Optional(TypedDict, total=False):
     progress: _Progress | None
     left_out: list[str]
+    owed: list[str]
+    parts: list[_Part]
+    remains: list[str]
 
 
 class Report(_Optional):
@@ -267,11 +275,11 @@ def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
     ):
         roles.setdefault(host["role"], []).append(host)
     lanes = {role: _lanes(members) for role, members in roles.items()}
-    workflow = WORKFLOWS.get(report["workflow"])
+    titles = {minor_update.NAME: minor_update.TITLE, **{name: it.title for name, it in RUNS.items()}}
     return page(
         "report",
         report=report,
-        title=workflow.title if workflow else report["workflow"],
+        title=titles.get(report["workflow"], report["workflow"]),
         states=Counter(host["state"] for host in everyone).most_common(),
         live=live,
         progress=report.get("progress") if report["outcome"] == "running" else None,

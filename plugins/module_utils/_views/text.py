@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from .._base.secrets import mask
 from .._checks.finding import Finding
+from .._model import minor_update
 from .._model.preview import Rollout, Rollouts
 from .._plan.model import Plan
 from . import document_format as stored
@@ -27,6 +28,8 @@ def plan_text(
     lines = [line for workflow in document["workflows"] for line in _workflow(workflow)]
     for title, differs in (("Differences from TripleO", True), ("Findings", False)):
         lines += _findings(title, [f for f in document["findings"] if f["differs_from_tripleo"] == differs])
+    if "minor_update" in document:
+        lines += _minor_update(document["minor_update"])
     return "\n".join([*lines, *_summary(document)]) + "\n"
 
 
@@ -180,6 +183,15 @@ def _findings(title: str, findings: Sequence[stored.FindingEntry]) -> Iterator[s
             yield _line(2, f"{place(found)}: {found['message']}")
             if not following or following["fix"] != found["fix"]:
                 yield _line(4, f"Fix: {found['fix']}")
+    yield ""
+
+
+def _minor_update(outline: minor_update.Outline) -> Iterator[str]:
+    yield from _heading(f"{minor_update.TITLE} ({minor_update.NAME})", "=")
+    parts = (f"{at}. {part['title']} ({part['command']})" for at, part in enumerate(outline["parts"], 1))
+    yield from _section("For you, before it", (_line(2, text) for text in outline["before"]))
+    yield from _section("Its parts", (_line(2, text) for text in parts))
+    yield from _section("For you, after it", (_line(2, text) for text in outline["after"]))
     yield ""
 
 

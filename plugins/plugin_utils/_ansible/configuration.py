@@ -1,4 +1,4 @@
-"""The settings of Ansible that the upstep command adds to the operator's own."""
+"""The settings of Ansible that Upstep adds to the operator's own."""
 
 from __future__ import annotations
 
@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ansible import constants
+from ansible.plugins import loader
 
 from ...module_utils._base.errors import Origin, UpstepError
 
-# Ansible's name for a search path, its variable, its key in ansible.cfg, and its folder in tripleo-ansible.
+# Ansible's name for a search path, its loader, its key in ansible.cfg, and its folder in tripleo-ansible.
 _PATHS = [
-    ("DEFAULT_ROLES_PATH", "ANSIBLE_ROLES_PATH", "roles_path", "roles"),
-    ("DEFAULT_MODULE_PATH", "ANSIBLE_LIBRARY", "library", "plugins/modules"),
-    ("DEFAULT_MODULE_UTILS_PATH", "ANSIBLE_MODULE_UTILS", "module_utils", "plugins/module_utils"),
-    ("DEFAULT_ACTION_PLUGIN_PATH", "ANSIBLE_ACTION_PLUGINS", "action_plugins", "plugins/action"),
-    ("DEFAULT_FILTER_PLUGIN_PATH", "ANSIBLE_FILTER_PLUGINS", "filter_plugins", "plugins/filter"),
-    ("DEFAULT_LOOKUP_PLUGIN_PATH", "ANSIBLE_LOOKUP_PLUGINS", "lookup_plugins", "plugins/lookup"),
+    ("DEFAULT_ROLES_PATH", None, "roles_path", "roles"),
+    ("DEFAULT_MODULE_PATH", loader.module_loader, "library", "plugins/modules"),
+    ("DEFAULT_MODULE_UTILS_PATH", loader.module_utils_loader, "module_utils", "plugins/module_utils"),
+    ("DEFAULT_ACTION_PLUGIN_PATH", loader.action_loader, "action_plugins", "plugins/action"),
+    ("DEFAULT_FILTER_PLUGIN_PATH", loader.filter_loader, "filter_plugins", "plugins/filter"),
+    ("DEFAULT_LOOKUP_PLUGIN_PATH", loader.lookup_loader, "lookup_plugins", "plugins/lookup"),
 ]
 _FOR_A_RUN = [
     ("ANSIBLE_PIPELINING", "ANSIBLE_PIPELINING", "true"),
@@ -28,26 +29,31 @@ _FOR_A_RUN = [
 
 
 def add_plugin_paths(tripleo_ansible: str, config_dir: str) -> None:
-    """After the operator's own, for this process and for the Ansible that it starts."""
-    for name, variable, key, part in _PATHS:
+    """After the operator's own, in this process and its forks."""
+    for name, plugins, key, part in _PATHS:
         # An undercloud has some of them as tripleo-roles and tripleo-plugins.
         found = [Path(tripleo_ansible, it) for it in (part, f"tripleo-{part}")] if tripleo_ansible else []
         found += _of_the_folder(config_dir, key)
         paths = getattr(constants, name)
         if more := [str(it.absolute()) for it in found if it.is_dir() and str(it.absolute()) not in paths]:
             paths.extend(more)
-            os.environ[variable] = os.pathsep.join(paths)
+            if plugins:
+                plugins.config = paths
+                plugins._clear_caches()
 
 
 def _of_the_folder(config_dir: str, key: str) -> Iterator[Path]:
-    path, parser = Path(config_dir, "ansible.cfg"), configparser.ConfigParser(interpolation=None, strict=False)
+    path, parser = (
+        Path(config_dir, "ansible.cfg"),
+        configparser.ConfigParser(interpolation=None, strict=False),
+    )
     try:
         parser.read([path] if config_dir else [], encoding="utf-8-sig")
     except (configparser.Error, UnicodeError) as error:
         origin = Origin(str(path), getattr(error, "lineno", 1))
         raise UpstepError("It is no INI file.", origin=origin, fix="Mend or remove it.") from None
     for entry in filter(None, parser.get("defaults", key, fallback="").split(os.pathsep)):
-        yield Path(config_dir, os.path.expanduser(entry))
+        yield Path(config_dir, os.path.expanduser(entry))  # noqa: PTH111  It never raises.
 
 
 def for_a_run() -> dict[str, str]:

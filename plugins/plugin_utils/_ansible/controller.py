@@ -17,6 +17,7 @@ from ...module_utils._rollout.state import Run
 from ...module_utils._rollout.tags import Selection
 from ...module_utils._rollout.variables import Variables
 from .command import safe_command
+from .configuration import add_plugin_paths
 from .foresight import foresee
 from .installed import is_installed, role_folder
 from .parsing import parse_task_file
@@ -36,6 +37,9 @@ class AnsibleController:
         self, variables: Variables, hosts: Sequence[str], groups: Mapping[str, Sequence[str]], folder: str
     ) -> dict[str, Variables]:
         return foresee(variables, hosts, groups, folder, self._task)
+
+    def add_plugins(self, tripleo_ansible: str, config_dir: str) -> None:
+        add_plugin_paths(tripleo_ansible, config_dir)
 
     def has(self, kind: str, name: str) -> bool:
         return is_installed(kind, name, folders=self._folders)
@@ -87,6 +91,11 @@ def new_run() -> Run:
     folder = tempfile.mkdtemp(prefix="upstep-", dir=constants.DEFAULT_LOCAL_TMP)
     write_atomically(_pointer(), folder.encode())
     return Run(Path(folder))
+
+
+def enter(run: Run) -> Run:
+    write_atomically(_pointer(), bytes(run.folder))
+    return current_run()
 
 
 def current_run() -> Run:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.director import Director
+from ...module_utils._rollout.minor_update import direct_minor_update
 from ...module_utils._rollout.player import Player
 from ...module_utils._rollout.summary import brief
 from ...module_utils._views.report_files import save_report
@@ -46,7 +47,13 @@ def task_file_for(host: str) -> str:
 
 
 def direct(player: Player) -> None:
-    _last_report.update(Director(controller.current_run(), player, save_report).direct())
+    run = controller.current_run()
+    if run.outline:
+        _last_report.update(direct_minor_update(run, run.outline, player, save_report, controller.enter))
+    else:
+        director = Director(run, player, save_report)
+        _last_report.update(director.direct())
+        director.sum_up(_last_report)
     controller.forget_run()
 
 

@@ -24,6 +24,7 @@ from ansible.utils.vars import load_options_vars
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.events import OK, Event
 from ...module_utils._rollout.player import Turn
+from .configuration import add_plugin_paths
 from .haste import hastened
 from .hearing import OUTCOMES, event_of, stage_of
 from .signals import Signals
@@ -74,6 +75,7 @@ class Play:
         self._play, self._queue, self._inventory = play, executor._tqm, executor._inventory
         self._loader, self._variables = executor._loader, executor._variable_manager
         self._signals, self._trouble = Signals(), ""
+        self._tags = play.only_tags
         self._workers: dict[str, Any] = {}
         self.on_event: Callable[[str, Event], None] = lambda host, event: None
 
@@ -125,6 +127,24 @@ class Play:
     def run_from(self, folder: str) -> None:
         self._loader.set_basedir(folder)
         add_all_plugin_dirs(folder)
+
+    def add_plugins(self, tripleo_ansible: str, config_dir: str) -> None:
+        add_plugin_paths(tripleo_ansible, config_dir)
+
+    @contextmanager
+    def afresh(self, tags: Collection[str]) -> Iterator[None]:
+        options = load_options_vars(release.__version__)
+        caches = (self._variables._nonpersistent_fact_cache, self._variables._vars_cache)
+        kept = [{host: dict(values) for host, values in cache.items()} for cache in caches]
+        before, self._tags = options["ansible_run_tags"], set(tags)
+        options["ansible_run_tags"] = sorted(tags)
+        try:
+            yield
+        finally:
+            self._tags, options["ansible_run_tags"] = self._play.only_tags, before
+            for cache, values in zip(caches, kept, strict=True):
+                cache.clear()
+                cache.update(values)
 
     def add_groups(self, groups: Mapping[str, Sequence[str]]) -> None:
         """No module makes a group without a host."""
@@ -186,7 +206,7 @@ class Play:
     def _run(self, turn: Turn, strategy: str) -> None:
         play, queue = self._play.copy(), self._queue
         # Core 2.16 reads a play's name as a template.
-        play.name, play.strategy = turn.title.replace("{", "("), strategy
+        play.name, play.strategy, play.only_tags = turn.title.replace("{", "("), strategy, self._tags
         # As one pattern, since Ansible would template and parse each item of a list, at every turn.
         play.hosts = [",".join(turn.peers or turn.hosts)]
         self._inventory.restrict_to_hosts(list(map(self._inventory.get_host, turn.hosts)))

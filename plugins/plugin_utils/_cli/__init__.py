@@ -6,6 +6,7 @@ COMMANDS = {
     "run": "run a workflow, or resume it",
     "status": "show what each host has run",
     "stop": "ask a run to start no further host",
+    "reboot": "reboot the hosts that need it",
     "lint": "check the tasks for faults",
     "render": "write the playbooks",
     "extract": "print the resolved task lists as JSON",

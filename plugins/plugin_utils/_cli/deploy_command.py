@@ -11,7 +11,13 @@ from typing import Any
 from ...module_utils._base.errors import UpstepError
 
 _COMMANDS = ("deploy", "update prepare", "upgrade prepare", "ffwd-upgrade prepare")
-_LONGER_NAMES = ("--plan-environment-file", "--environment-directory", "--answers-file", "--config-dir", "--site-file")
+_LONGER_NAMES = (
+    "--plan-environment-file",
+    "--environment-directory",
+    "--answers-file",
+    "--config-dir",
+    "--site-file",
+)
 """Options of ours that yield a shared abbreviation, so that --env stays --environment-file."""
 
 # Those of python-tripleoclient from Queens to Zed, and those of `openstack` itself that scripts have.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
 from datetime import date
@@ -46,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
     try:
         write_atomically(path, (_HEADING + dump(inert(values))).encode())
     except OSError as error:
-        raise UpstepError(f"{path} cannot be written: {error.strerror}.", fix="Correct --site-file.") from None
+        raise UpstepError(
+            f"{path} cannot be written: {error.strerror}.", fix="Correct --site-file."
+        ) from None
     print(f"Wrote {path}.")
     print(*(f"Still missing: {text}" for text in _missing(values)), "Next: upstep plan", sep="\n")
     return 0
@@ -69,15 +70,15 @@ def _absolute(setting: Setting[Any], value: Any) -> Any:
         return value
     if isinstance(value, list):
         return [_absolute(setting, item) for item in value]
-    return os.path.abspath(value) if os.path.exists(value) else value
+    return str(Path(value).absolute()) if Path(value).exists() else value
 
 
 def _missing(values: dict[str, Any]) -> Iterator[str]:
     if settings.INVENTORY.variable not in values:
-        yield "upstep_inventory. `tripleo-ansible-inventory --static-yaml-inventory inventory.yaml` writes one."
+        yield "upstep_inventory. `tripleo-ansible-inventory --static-yaml-inventory FILE` writes one."
     if settings.CONFIG_DIR.variable in values and settings.TRIPLEO_ANSIBLE.variable not in values:
         yield "upstep_tripleo_ansible, the folder that has tripleo-ansible's roles and plugins."
     if not values.keys() & {settings.CONFIG_DIR.variable, settings.SERVICES.variable}:
-        yield "upstep_config_dir, or another way to converge. `openstack overcloud config download` writes it."
+        yield "upstep_config_dir, which `openstack overcloud config download` writes, or your own converge."
     if settings.ID.variable not in values:
         yield f'upstep_id, a new name for each update, such as "{date.today():%Y-%m}".'

@@ -67,5 +67,7 @@ def view(report: Mapping[str, Any], since: float) -> RenderableType:
     if more := under_way[_MOST_ROWS:]:
         table.add_row(Text(f"{len(more)} more"), Text("under way"))
     if figures["waiting"]:
-        table.add_row(Text(f"{figures['waiting']} waiting", style="dim"), Text(figures["waiting_for"], style="dim"))
+        table.add_row(
+            Text(f"{figures['waiting']} waiting", style="dim"), Text(figures["waiting_for"], style="dim")
+        )
     return Group(head, table)

@@ -48,11 +48,13 @@ def run_playbook(name: str, args: argparse.Namespace, *, again: Sequence[str] = 
         FRONT: json.dumps({"words": [*again, *_repeated(args)], "replaces": len(words) + 1}),
     }
     if again and sys.stdout.isatty() and "ANSIBLE_STDOUT_CALLBACK" not in os.environ:
+        from ...module_utils._rollout.report import beside
         from .live import run_watched
 
-        return run_watched(command, environment, site.read(settings.REPORT))
+        report = beside(site.read(settings.REPORT), name if name in ("finalize", "prefetch") else "")
+        return run_watched(command, environment, report)
     sys.stdout.flush()
-    os.execve(command[0], command, {**environment, "PYTHONUNBUFFERED": "1"})
+    return os.execve(command[0], command, {**environment, "PYTHONUNBUFFERED": "1"})
 
 
 def _as_text(text: str) -> Any:
@@ -60,6 +62,8 @@ def _as_text(text: str) -> Any:
 
 
 def _repeated(args: argparse.Namespace) -> list[str]:
-    typed = [(it.flags[-1], value) for it in (settings.INVENTORY, *args.own) for value in getattr(args, it.name)]
+    typed = [
+        (it.flags[-1], value) for it in (settings.INVENTORY, *args.own) for value in getattr(args, it.name)
+    ]
     typed += [("--site-file", args.site_file), ("--limit", args.limit)]
     return [f"{flag}={value}" for flag, value in typed if value]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import argparse
 
-from ...module_utils._model import settings
+from ...module_utils._model import minor_update, settings
 from ...module_utils._model.workflows import FINALIZE, WORKFLOWS
 from .playbooks import add_playbook_options, run_playbook
 
-_PLAYBOOKS = [*WORKFLOWS, FINALIZE.name, "validate", "prefetch"]
+_PLAYBOOKS = [minor_update.NAME, *WORKFLOWS, FINALIZE.name, "validate", "prefetch"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("playbook", choices=_PLAYBOOKS, metavar="WORKFLOW", help=", ".join(_PLAYBOOKS))
-    add_playbook_options(parser, (settings.ID, settings.STOP_AFTER, settings.SKIP, settings.REASON))
+    own = (settings.ID, settings.STOP_AFTER, settings.LEAVE_OUT, settings.SKIP, settings.REASON)
+    add_playbook_options(parser, own)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -42,7 +42,9 @@ class SiteFile:
             value = self.variables.get(name) if self.variables else None
             setting.of_roles(value, called=name)
         except UpstepError as error:
-            raise UpstepError(error.message, origin=Origin(self.path, self.lines[name]), fix=error.fix) from None
+            raise UpstepError(
+                error.message, origin=Origin(self.path, self.lines[name]), fix=error.fix
+            ) from None
         return value
 
     def read(self, setting: Setting[Any]) -> Any:
@@ -82,7 +84,7 @@ def _shape(value: Any) -> Any:
 
 def _text_of(path: str) -> Text:
     try:
-        with open(path, "rb") as stream:
+        with Path(path).open("rb") as stream:
             content = stream.read(_LARGEST + 1)
         if len(content) > _LARGEST:
             raise UpstepError("It is larger than 4 MiB.", origin=Origin(path), fix="Name the site file.")

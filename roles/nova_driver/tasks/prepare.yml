@@ -1,6 +1,6 @@
 ---
 - name: Prepare for the start of the new nova
-  when: upstep_run.workflow != 'update' and nova_host_facts.kinds | length > 0
+  when: upstep_run.workflow in ['upgrade', 'fast_forward'] and nova_host_facts.kinds | length > 0
   block:
     - name: Check what the steps have installed
       ansible.builtin.include_role:

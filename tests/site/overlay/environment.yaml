@@ -1,5 +1,6 @@
 ---
 resource_registry:
+  OS::TripleO::Services::LabExternal: services/lab-external.yaml
   OS::TripleO::Services::LabHost: services/lab-host.yaml
   OS::TripleO::Services::LabWeb: services/lab-web.yaml
   OS::TripleO::Services::Podman: deployment/podman/podman-baremetal-ansible.yaml
@@ -8,6 +9,7 @@ parameter_defaults:
   ControllerServices: &services
     - OS::TripleO::Services::TripleoPackages
     - OS::TripleO::Services::Podman
+    - OS::TripleO::Services::LabExternal
     - OS::TripleO::Services::LabHost
     - OS::TripleO::Services::LabWeb
   ComputeServices: *services

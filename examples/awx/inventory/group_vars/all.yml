@@ -1,5 +1,6 @@
 ---
-# The settings that all jobs share. Paths start at the top of the project.
+# The site file, as `upstep init` writes one: the settings that all jobs share.
+# Paths start at the top of the project.
 # Set nothing here that a survey asks for: even a blank answer wins over the inventory.
 upstep_templates: [tripleo-heat-templates]
 upstep_roles_file: roles_data.yaml

@@ -21,7 +21,7 @@ _FOLDERS_PIN = "{{ [service_configs['nova::upgrade_level_compute'] | default('')
 def choose_pins(task: Task) -> dict[str, Any]:
     """A template's pin wins. One that holds Jinja2 is known only once its step has run."""
     variables = task.variables
-    if task.fact("upstep_run")["workflow"] == "update":
+    if task.fact("upstep_run")["workflow"] not in ("upgrade", "fast_forward"):
         return {"upgrading": False, "pins": [], "known": False}
     planned = variables.get("upstep_plan_pins", [])
     literal = [pin for pin in planned if not re.search("[{][{%]", str(pin))]

@@ -34,13 +34,24 @@ def check_skips(variables: Variables, hosts: Iterable[str]) -> None:
 def plan_skips(run: Run, host: Host, variables: Variables) -> None:
     journal, reason = host.journal, variables.read(settings.REASON)
     for item in variables.read(settings.SKIP):
-        if item.startswith(f"{host.name}:"):
-            found = _matching(run, host, item.removeprefix(f"{host.name}:").strip(), reason)
+        name = item.removeprefix(f"{host.name}:").strip()
+        if item.startswith(f"{host.name}:") and not _is_for_another_part(run, host, name):
+            found = _matching(run, host, name, reason)
             journal.skipped += [skip for skip in found if not _has(journal.skipped, skip.stage, skip.task)]
     for stage in host.pending:
         for entry in entries_of(run, host, stage.id):
             if _has(journal.skipped, stage.id, entry["id"]):
                 host.amendments[stage.id] = _without(host.amendments.get(stage.id, Amendment()), entry)
+
+
+def _is_for_another_part(run: Run, host: Host, name: str) -> bool:
+    """A minor update's external parts have the same stages. To skip one for Ceph must not skip migrations."""
+    if not (run.settings.part and run.workflow.external):
+        return False
+    steps, selects = run.role(host.role)["steps"], run.settings.selection.selects
+    tasks = [it for step in steps.values() for it in step["tasks"] if name in (it["name"], it["origin"])]
+    is_own = any(selects(it["tags"]) for it in tasks) if host.state == "untouched" else not host.is_finished
+    return (name in steps or bool(tasks)) and not is_own
 
 
 def skips_stage(host: Host, stage: str) -> bool:

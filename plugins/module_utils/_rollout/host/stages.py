@@ -23,6 +23,7 @@ from ..._model.stages import (
     VERIFY,
 )
 from ..._model.workflows import CONVERGE
+from ..._model.workflows import REBOOT as REBOOT_RUN
 from ..state import Prospect, Run
 from ..variables import Variables
 from .model import Host, Round, Stage
@@ -69,7 +70,7 @@ def stages_of(run: Prospect, host: Host, variables: Variables) -> Iterator[Stage
 def _files(run: Prospect, host: Host, variables: Variables) -> dict[str, str]:
     """The host's places other than the drivers', each with the step's or the hook's file."""
     role, settings, hooks = run.role(host.role), run.settings, host.options.hooks
-    whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
+    whole = settings.selection.is_ordinary and run.workflow.is_guarded
     waived = variables.read(table.CONVERGE, role=host.role)
     from_folder = whole and CONVERGE not in hooks and not waived
     files = {
@@ -80,13 +81,14 @@ def _files(run: Prospect, host: Host, variables: Variables) -> dict[str, str]:
     }
     has_units = whole and (acts_on_units(role, files, settings.selection) or bool(host.journal.units))
     own = {
-        REBOOT: whole and variables.read(table.REBOOT, role=host.role),
+        REBOOT: run.workflow == REBOOT_RUN or (whole and variables.read(table.REBOOT, role=host.role)),
         RESTART: has_units,
         HEALTH: whole or host.options.has_own_checks,
     }
     if settings.selection.is_ordinary and not settings.check_mode:
         files |= {name: "" for name, wanted in own.items() if wanted}
-    return files | {hook: path for hook, path in hooks.items() if whole or hook != CONVERGE}
+    converges = whole and bool(run.workflow.post_list)
+    return files | {hook: path for hook, path in hooks.items() if converges or hook != CONVERGE}
 
 
 def pending_stages(run: Run, host: Host) -> list[Stage]:

@@ -67,7 +67,7 @@ class Witness:
 
     def gate(self) -> None:
         journal, options = self._host.journal, self._host.options
-        if not self._run.workflow.post_list:
+        if not self._run.workflow.is_guarded:
             return  # Such a workflow leaves services down for the next.
         expected = Expectations(
             options.health["settle"],
@@ -80,6 +80,14 @@ class Witness:
         self._take_in(comparison)
         if faults:
             raise failure(self._camera, faults)
+
+    def after_reboot(self) -> None:
+        now, _ = self._camera.glance()
+        if now.newest_kernel not in ("", now.kernel):
+            raise UpstepError(
+                f"It runs the kernel {now.kernel} after its reboot, and {now.newest_kernel} is installed.",
+                fix="Make that the boot loader's default, and run again. The host is then rebooted again.",
+            )
 
     def _look_last(self) -> None:
         """The work is over, so what goes wrong from here on is only a note."""

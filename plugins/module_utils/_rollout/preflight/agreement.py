@@ -12,18 +12,24 @@ from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.phrases import grouped, named
-from ..._model import settings
+from ..._model import minor_update, settings
 from ..._model.manifest import Manifest
 from ..._model.settings_types import KEYED, OTHER_ROLES, Setting
 from ..controller import Controller
 from ..variables import Agreed, UnreadableError, Variables, key_of
-from .exclusion import excluded_hosts
+from .exclusion import untouchable
 from .groups import supplied_groups
 from .matching import hosts_of_run, matching, members_of
 from .spelling import Spelling
 
 _UNDERCLOUD = ("undercloud", "Undercloud")
-_BEFORE_THE_PLAN = (*settings.OF_PLAN, settings.WORKFLOW, settings.REPORT)
+_BEFORE_THE_PLAN = (
+    *settings.OF_PLAN,
+    settings.WORKFLOW,
+    settings.REPORT,
+    settings.TRIPLEO_ANSIBLE,
+    settings.LEAVE_OUT,
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ def for_plan(manifests: Sequence[Manifest], variables: Variables, controller: Co
     if not manifests:
         return []
     groups, (first, *_) = variables.values["groups"], manifests
-    excluded = excluded_hosts(first["excluded_hosts"], groups)
+    excluded = untouchable(first["excluded_hosts"], variables)
     voters = [_voters(manifest, variables, excluded) for manifest in manifests]
     supplied = supplied_groups(first["fleet"], members_of(first, variables), groups, excluded)
     everyone = list(dict.fromkeys(host for hosts in voters for host in hosts))
@@ -79,6 +85,7 @@ def check_host(variables: Variables, role: str) -> None:
 
 def one_workflow(variables: Variables, default: str, *, among: Collection[str]) -> str:
     chosen = variables.read(settings.WORKFLOW) or [default]
+    chosen = ["update" if name == minor_update.NAME else name for name in chosen]
     if len(chosen) > 1 or chosen[0] not in among:
         raise UpstepError(f"upstep_workflow is {', '.join(chosen)}.", fix=f"Give one of {', '.join(among)}.")
     return chosen[0]

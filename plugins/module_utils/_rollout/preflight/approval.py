@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..._base.errors import UpstepError
 from ..._base.phrases import grouped
+from ..._model.workflows import WORKFLOWS
 from ..controller import Controller
 from ..host.model import Host
 from ..look.fleet import missed
@@ -41,7 +42,7 @@ def approval_of(run: Run, variables: Variables, controller: Controller) -> Appro
         warnings.append(
             f"{most} hosts go at once, and Ansible has {controller.forks} forks. Add --forks {most}."
         )
-    if run.settings.selection.is_ordinary and run.settings.given is None:
+    if run.settings.selection.is_ordinary and run.settings.workflow in WORKFLOWS:
         warnings += grouped(note for members in by_role(hosts).values() for note in _missed(run, members))
     return Approval(problems, groups, warnings)
 

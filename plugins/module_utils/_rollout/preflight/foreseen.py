@@ -81,7 +81,7 @@ def _of_host(
     try:
         check_host(variables, host.role)
         checked(host.options)
-        if run.workflow.post_list:
+        if run.workflow.is_guarded:
             rolls = host.options.strategy == ROLLING
             host.drivers = list(drivers_for(run.role(host.role), variables, controller, rolls=rolls))
         host.stages = list(stages_of(run, host, variables))

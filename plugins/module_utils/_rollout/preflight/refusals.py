@@ -111,7 +111,7 @@ def for_host(
 def unguarded_storage(run: Prospect, host: Host) -> Iterator[UpstepError]:
     """Asked once the drivers have looked for their clusters."""
     rolls = (
-        host.options.strategy == "rolling" and run.settings.selection.is_ordinary and run.workflow.post_list
+        host.options.strategy == "rolling" and run.settings.selection.is_ordinary and run.workflow.is_guarded
     )
     storage = run.role(host.role)["storage"] if rolls and not host.options.health["commands"] else ()
     if any(not any(driver.guards(service) for driver in host.drivers) for service in storage):

@@ -5,23 +5,25 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ..._base.errors import UpstepError
 from ..._base.phrases import named
 from ..._model import settings as table
 from ..._model.manifest import Manifest
+from ..._model.minor_update import PARTS
 from ..._model.settings_types import amount
-from ..._model.workflows import FINALIZE, VALIDATION_TAG, WORKFLOWS
+from ..._model.workflows import REBOOT, RUNS, VALIDATION_TAG, WORKFLOWS
 from ..controller import Controller
 from ..host.lock import new_holder
 from ..host.skips import check_skips
 from ..host.turn import check_turn
 from ..record import record_folder
-from ..report import report_path
+from ..report import last_report, report_path
 from ..state import Run, Settings
 from ..variables import Variables, key_of, plain
 from . import agreement as agreeing
-from .exclusion import excluded_hosts
+from .exclusion import dead_hosts, excluded_hosts, untouchable
 from .groups import supplied_groups
 from .matching import hosts_of_run, members_of
 from .peers import readers_of_facts
@@ -37,6 +39,17 @@ class Given:
     stages: dict[str, list[str]]
 
 
+@dataclass(frozen=True)
+class AsPart:
+    """For a part of a minor update: what it shares with the others."""
+
+    name: str
+    id: str
+    record: str
+    hosts: Collection[str]
+    """Of any part."""
+
+
 def open_run(
     run: Run,
     manifest: Manifest,
@@ -45,11 +58,18 @@ def open_run(
     controller: Controller,
     *,
     given: Given | None = None,
+    part: AsPart | None = None,
     lint: Callable[[Collection[str]], Sequence[str]] = lambda roles: (),
 ) -> None:
     """``lint`` refuses a plan with errors in the run's roles, and gives notes on the rest."""
-    workflow, groups = WORKFLOWS.get(manifest["workflow"], FINALIZE), variables.values["groups"]
-    excluded = excluded_hosts(manifest["excluded_hosts"], groups)
+    workflow, groups = RUNS[manifest["workflow"]], variables.values["groups"]
+    blacklist, dead = manifest["excluded_hosts"], [] if given else dead_hosts(variables)
+    excluded = excluded_hosts(blacklist, groups) if given else untouchable(blacklist, variables)
+    selection = controller.selection
+    if workflow == REBOOT and not selection.is_ordinary:
+        raise UpstepError("--tags would leave out the reboot.", fix="Run without it.")
+    if tag := part and PARTS[part.name].tag:
+        selection = replace(selection, only=frozenset({tag}))
     if given:
         agreement, matched = agreeing.without_plan(variables, controller, given.roles), given.roles
         members = {role: [it for it in matched if matched[it] == role] for role in set(matched.values())}
@@ -65,14 +85,18 @@ def open_run(
     for role in roles:
         check_turn(folder, manifest, role)
     if not validating:
-        check_skips(variables, hosts)
+        check_skips(variables, part.hosts if part else hosts)
+    if not (validating or part):
         tasks = [task for role in roles for step in role["steps"].values() for task in step["tasks"]]
-        warnings += controller.selection.check_matches([task["tags"] for task in tasks], provided)
-    if not (validating or given):
+        # TripleO's own tags that only a role shows.
+        used = {need["name"].replace("-", "_") for role in roles for need in role["needs"]}
+        inside = [it.tag for it in PARTS.values() if it.role in used]
+        warnings += selection.check_matches([task["tags"] for task in tasks], [*provided, *inside])
+    if workflow.name in WORKFLOWS and not validating:
         _check_approval(manifest, variables)
     if manifest["config_dir"]:
         _check_plugins(manifest, variables, controller)
-    run_id = given.id if given else variables.read(table.ID) or manifest["default_id"]
+    run_id = given.id if given else part.id if part else variables.read(table.ID) or manifest["default_id"]
     usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
     # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
     selected = set(variables.values["ansible_play_hosts_all"] if workflow.external else ()) - {
@@ -83,6 +107,10 @@ def open_run(
     # The update's own report stays, for status to settle.
     suffix = workflow.name if given else "prefetch" if only_prefetch else ""
     busy = [role["name"] for role in manifest["roles"] if role["steps"] or role in roles]
+    absent = (
+        it for role in busy for it in members[role] if it in dead or not (it in hosts or it in excluded)
+    )
+    left_out, report = list(dict.fromkeys(absent)), report_path(variables, suffix)
     settings = Settings(
         workflow=workflow.name,
         id=run_id,
@@ -90,17 +118,19 @@ def open_run(
         holder=new_holder(variables, workflow=workflow.name, run_id=run_id),
         started=time.time(),
         command=controller.command(manifest["open_parameters"]),
-        report=report_path(variables, suffix),
-        record=record_folder(report_path(variables), workflow.name, run_id),
+        report=report,
+        record=part.record if part else record_folder(report_path(variables), workflow.name, run_id),
         folder=folder,
         check_mode=bool(variables.values["ansible_check_mode"]),
-        selection=controller.selection,
-        phases=list(workflow.phases) if given else _phases(list(workflow.phases), variables),
+        selection=selection,
+        phases=_phases(list(workflow.phases), variables)
+        if workflow.name in WORKFLOWS
+        else [*workflow.phases],
         limit=[*hosts, *(host for host in plain(groups["all"]) if host in selected)],
         agreed=variables.agreed,
         take_over=variables.read(table.TAKE_OVER),
         stop_file=variables.read(table.STOP_FILE),
-        stop_after=variables.read(table.STOP_AFTER),
+        stop_after="" if tag else variables.read(table.STOP_AFTER),
         deadline=variables.read(table.DEADLINE),
         max_failures=amount(variables.read(table.MAX_FAILURES), of=len(hosts)),
         start_over=variables.read(table.START_OVER),
@@ -111,17 +141,26 @@ def open_run(
         members=members,
         bootstrap=bootstrap_nodes(manifest, usable, variables.values["hostvars"]),
         excluded=excluded,
-        passed_over={host: role for host, role in matched.items() if host in excluded},
-        left_out=list(dict.fromkeys(it for role in busy for it in usable[role] if it not in hosts)),
+        passed_over={host: role for host, role in matched.items() if host in excluded and host not in dead},
+        left_out=left_out,
+        owed=_owed(left_out, dead, last_report(report) if left_out else {}, run_id),
         groups={} if given else supplied_groups(manifest["fleet"], members, groups, excluded),
         warnings=warnings,
         given=given.stages if given else None,
+        part=part.name if part else "",
         only_prefetch=only_prefetch and not given,
     )
     if peers := sorted({host for names in usable.values() for host in names} - {*settings.limit}):
         step, may_read = readers_of_facts(manifest, hosts.values(), folder, controller)
         settings = replace(settings, peers=peers if may_read else [], needs_peers=step)
     run.begin(_for_validation(settings) if validating else settings, manifest)
+
+
+def _owed(left_out: Sequence[str], dead: Collection[str], last: Mapping[str, Any], run_id: str) -> list[str]:
+    """A limit may leave out a dead host too, of which the run before has told."""
+    last = last if last.get("id") == run_id else {"hosts": ()}
+    lost = {*last.get("owed", ()), *(it["name"] for it in last["hosts"] if it["state"] == "unreachable")}
+    return [host for host in left_out if host in dead or host in lost]
 
 
 def _check_hosts(
@@ -175,7 +214,7 @@ def _check_plugins(manifest: Manifest, variables: Variables, controller: Control
         if not controller.has("module", module):
             raise UpstepError(
                 f"The module {module} is missing, with which the config-download folder loads its variables.",
-                fix="Install tripleo-ansible, and add its plugins and roles to Ansible's paths.",
+                fix="Install tripleo-ansible, and name its folder in upstep_tripleo_ansible.",
             )
 
 

@@ -11,7 +11,7 @@ from ..._base.errors import UpstepError
 from ..._base.yaml_text import dump, inert
 from ..._model import settings as table
 from ..._model.stages import FINISH, READY, ROLLING
-from ..._model.workflows import CONVERGE
+from ..._model.workflows import CONVERGE, REBOOT
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.journal import DamagedJournalError, Journal
@@ -30,6 +30,7 @@ from ..state import Run
 from ..variables import Variables
 from . import refusals
 from .agreement import check_host
+from .reboot import choose_for_reboot
 from .sameness import OTHER, SAME, compare, journal_digest
 from .supplied import supplied_variables
 
@@ -44,7 +45,8 @@ def survey(
     variables = variables.agreeing(settings.agreed)
     given = supplied_variables(run, host, variables)
     host.carried = role["carried"] + [name for name in role["foreign"] if name not in variables.values]
-    whole = settings.selection.is_ordinary and bool(run.workflow.post_list)
+    whole = settings.selection.is_ordinary and run.workflow.is_guarded
+    converges = whole and bool(run.workflow.post_list)
     try:
         check_host(variables, host.role)
         host.options = checked(read_options(variables, role, settings.workflow))
@@ -53,7 +55,7 @@ def survey(
             host.options = replace(
                 host.options, strategy=ROLLING, batch="100%", window="", canary="0", domain="", hooks={}
             )
-        host.digest = journal_digest(role, host.options.hooks.get(CONVERGE, "") if whole else "")
+        host.digest = journal_digest(role, host.options.hooks.get(CONVERGE, "") if converges else "")
         rolls = host.options.strategy == ROLLING
         host.drivers = list(drivers_for(role, variables, controller, rolls=rolls)) if whole else []
         remote = Remote(execute, host.options.state_dir)
@@ -73,6 +75,8 @@ def survey(
         host.sight.past = Past(tuple(last.finished), last.updated) if last else Past()
         if not settings.validating:
             Witness(run, host, execute).glance()
+        if run.workflow == REBOOT:
+            choose_for_reboot(host, files)
     except UpstepError as error:
         host.problems.append(str(error))
     host.surveyed = True
@@ -156,7 +160,7 @@ def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collec
 
 def _go_on_from(run: Run, host: Host, old: Journal) -> None:
     settings = run.settings
-    if settings.id in old.finished:
+    if settings.id in old.finished and run.workflow != REBOOT:
         host.state, host.journal = "already-done", old if old.id == settings.id else replace(old, skipped=[])
         host.finished_under = compare(old.finished[settings.id], host.digest, run.role(host.role))
         if host.finished_under != SAME:
@@ -190,6 +194,7 @@ def _obstacles_to_resuming(run: Run, host: Host) -> Iterator[UpstepError]:
         )
     elif (
         compare(old.digest, host.digest, run.role(host.role)) == OTHER
+        and run.workflow != REBOOT
         and not run.settings.accept_changed_plan
     ):
         yield UpstepError(

@@ -59,6 +59,10 @@ class Conductor:
             return "stopped", self._answer.reason
         return "done" if all(host.is_finished for host in self._hosts.values()) else "paused", ""
 
+    @property
+    def stop(self) -> str:
+        return self._state.stop or self._player.stop
+
     def has_moved_on(self) -> None:
         """A host has begun another stage."""
         if self._reporter.is_cheap:

@@ -15,7 +15,7 @@ from ..host.model import Host
 from ..host.stages import first_steps
 from ..options import read_options
 from ..preflight.agreement import Agreement, for_plan
-from ..preflight.exclusion import excluded_hosts
+from ..preflight.exclusion import untouchable
 from ..preflight.foreseen import foreseen
 from ..preflight.groups import lacking_groups, supplied_groups
 from ..preflight.matching import hosts_of_run, members_of
@@ -45,7 +45,7 @@ def _of_roles(
     groups, members = variables.values["groups"], members_of(manifest, variables)
     matched, excluded = (
         hosts_of_run(manifest, members, variables),
-        excluded_hosts(manifest["excluded_hosts"], groups),
+        untouchable(manifest["excluded_hosts"], variables),
     )
     roles, hosts = {role["name"]: role for role in manifest["roles"]}, []
     for name, role in ((name, roles[role]) for name, role in matched.items() if name not in excluded):

@@ -28,7 +28,9 @@ def with_stop(groups: Sequence[Group], hosts: Sequence[Host], after: str) -> tup
         )
     else:
         passed = []
-    reason = f"It has stopped after {'the canary' if after not in roles else after}, as upstep_stop_after asks."
+    reason = (
+        f"It has stopped after {'the canary' if after not in roles else after}, as upstep_stop_after asks."
+    )
     return tuple(replace(it, then_stop=reason) if passed and it is passed[-1] else it for it in groups)
 
 

@@ -52,6 +52,9 @@ outputs:
         - name: Log the update with this month's script
           when: step|int == 1
           command: /var/lib/container-config-scripts/lab-log.sh update {{ step }}
+        - name: Check for a fault
+          when: step|int == 1
+          command: test ! -e /run/lab-fault
         - name: Stop the web server
           when: step|int == 2
           systemd: {name: tripleo_lab_web, state: stopped}
