@@ -96,5 +96,7 @@ def test_the_plan_has_the_parts_of_the_site_and_names_what_none_runs(tmp_path):
     assert [part["name"] for part in outline["parts"]] == ["nodes", "ceph", "migrations"]
     assert outline["after"][0].startswith("No part runs 'vendor'")
     for form in ("text", "html"):
-        shown = upstep("plan", "--config-dir", tmp_path, "--workflow", "minor_update", "--format", form).stdout
+        shown = upstep(
+            "plan", "--config-dir", tmp_path, "--workflow", "minor_update", "--format", form
+        ).stdout
         assert all(it in shown for it in ("Update Ceph", "undercloud upgrade", "overcloud update converge"))

@@ -136,7 +136,9 @@ def test_the_second_month_is_refused_under_the_default_id(site, second_month):
 
 def test_the_second_month_runs_from_the_site_file_past_a_stop_and_a_failure(site, second_month):
     tripleo = TRIPLEO / ("mended" if site.core == "newest" else "published")
-    init, _ = site.upstep("init", "--config-dir", second_month, "--id", "month-2", "--tripleo-ansible", tripleo)
+    init, _ = site.upstep(
+        "init", "--config-dir", second_month, "--id", "month-2", "--tripleo-ansible", tripleo
+    )
     assert (init.returncode, "missing" in init.stdout) == (0, False)
     plan, _ = site.upstep("plan")
     assert plan.returncode == 0 and "4. Run the online data migrations" in plan.stdout

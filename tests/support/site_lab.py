@@ -103,7 +103,9 @@ def deployed(core, work):
     """In month 0."""
     with (
         containers(work, count=3, **HOST_VARIABLES) as lab,
-        containers(work / "undercloud", lab_connection="ssh", lab_network=f"{lab.hosts[0]}-under") as undercloud,
+        containers(
+            work / "undercloud", lab_connection="ssh", lab_network=f"{lab.hosts[0]}-under"
+        ) as undercloud,
     ):
         site = Site(core, lab, work, undercloud)
         site.on_each_host("/opt/lab/deploy")

@@ -97,7 +97,9 @@ WHOLE = {
         {"import_role": {"name": "tripleo-container-image-prepare"}, "when": "step|int == 1"},
         traced("keystone", 1),
     ],
-    "roles/tripleo-container-image-prepare/tasks/main.yml": [traced("images", tags=["container_image_prepare"])],
+    "roles/tripleo-container-image-prepare/tasks/main.yml": [
+        traced("images", tags=["container_image_prepare"])
+    ],
 }
 """The changes that give it every part of a minor update."""
 

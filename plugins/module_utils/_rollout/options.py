@@ -34,6 +34,7 @@ class Options:
     """The operator's task files, converge among them."""
     health: dict[str, Any] = field(default_factory=dict)
     may_stop: tuple[str, ...] = ()
+    become: bool = True
 
     @property
     def has_own_checks(self) -> bool:
@@ -61,6 +62,7 @@ def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Option
             "timeout": variables.read(settings.HEALTH_TIMEOUT, role=name),
         },
         may_stop=tuple(variables.read(settings.MAY_STOP, role=name)),
+        become=variables.read(settings.BECOME),
     )
 
 

@@ -14,7 +14,7 @@ from ...module_utils._base.files import write_atomically
 from ...module_utils._base.yaml_text import dump, inert
 from ...module_utils._model import settings
 from ...module_utils._model.settings_types import Setting
-from .flags import add_flags, variables_from
+from .flags import add_flags, options_from, variables_from
 from .planning import add_plan_options, compile_from
 from .site_file import NAME
 
@@ -37,8 +37,9 @@ def run(args: argparse.Namespace) -> int:
     compile_from(args, placeholders=True)
     values = variables_from(args, [*settings.OF_PLAN, *_OWN])
     if args.workflows:
-        values[settings.WORKFLOW.variable] = settings.WORKFLOW.read(",".join(args.workflows))
+        values[settings.WORKFLOW.variable] = options_from(args, [settings.PLANNED_WORKFLOWS])["workflows"]
     folder = values.get(settings.CONFIG_DIR.variable)
+    found: dict[Setting[Any], Any]
     found = {settings.INVENTORY: _inventory(folder), settings.TRIPLEO_ANSIBLE: folder and _tripleo_ansible()}
     values |= {it.variable: str(place) for it, place in found.items() if place and it.variable not in values}
     values = {name: _absolute(settings.TABLE[name], value) for name, value in values.items()}

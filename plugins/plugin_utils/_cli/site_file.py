@@ -48,7 +48,7 @@ class SiteFile:
         return value
 
     def read(self, setting: Setting[Any]) -> Any:
-        return setting.read(self.given(setting))
+        return setting.read(self.given(setting), called=setting.variable)
 
 
 def add_site_file_option(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +102,9 @@ def _lines_in(text: Text) -> dict[str, int]:
     if not isinstance(data, Map):
         raise UpstepError("It has no variables.", origin=text.origin(), fix="Write one `name: value` a line.")
     for notice in data.repeated:
-        raise UpstepError(notice.message, origin=notice.origin, fix="Keep one.")
+        raise UpstepError(
+            f"{notice.subject} is set twice, and {notice.detail}.", origin=notice.origin, fix="Keep one."
+        )
     return data.key_lines
 
 

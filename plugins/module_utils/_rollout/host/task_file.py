@@ -65,7 +65,10 @@ def write_task_file(run: Run, round_: Round, hosts: Sequence[Host]) -> Path:
         rescue.append({"name": "Tell the operator", _IMPORT: str(OWN_TASKS / "on_failure.yml")})
     # To Ansible a rescued host is sound, and would get its handlers at the play's end.
     rescue.append({"name": "End the turn", "ansible.builtin.meta": "end_host", **_ALWAYS})
-    keywords = {"become": "{{ __upstep_become }}", "environment": {MARK: run.settings.holder["token"]}}
+    # Ansible would work the variable out for every task, which is a third of the time of a skipped one.
+    becomes = {host.options.become for host in hosts}
+    become = becomes.pop() if len(becomes) == 1 else "{{ __upstep_become }}"
+    keywords = {"become": become, "environment": {MARK: run.settings.holder["token"]}}
     text = dump([{"name": "Take the turn", **keywords, "block": tasks, "rescue": rescue}])
     # Ansible keeps a file by its path.
     return run.write(f"turn-{digest_of(text)}.yml", text.encode())
