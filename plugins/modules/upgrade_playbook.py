@@ -90,9 +90,7 @@ def main() -> None:
 
     def write(options: dict[str, Any]) -> dict[str, Any]:
         dest, compilation = Path(options["dest"]), compile_request(options)
-        rendering = render(
-            compilation, dest, asked=options["workflows"], vault=options["vault"], dry_run=module.check_mode
-        )
+        rendering = render(compilation, dest, vault=options["vault"], dry_run=module.check_mode)
         changes = [change for change in rendering.changes if change.name != LEDGER]
         result: dict[str, Any] = {
             "changed": bool(rendering.changes),

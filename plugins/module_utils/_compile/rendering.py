@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,11 +24,10 @@ def render(
     compilation: Compilation,
     dest: Path,
     *,
-    asked: Collection[str],
     vault: bool = False,
     dry_run: bool = False,
 ) -> Rendering:
-    """Earlier output of workflows that were refused, or not ``asked`` for, stays as it is."""
+    """Earlier output of workflows that were refused, or not asked for, stays as it is."""
     plan = compilation.plan
     errors = [finding for finding in compilation.findings if finding.blocks]
     refused = {workflow for finding in errors for workflow, _ in finding.places}
@@ -40,7 +38,7 @@ def render(
 
     def keep(name: str) -> bool:
         workflow = workflow_of(name)
-        return workflow in refused or workflow not in asked
+        return workflow in refused or workflow not in plan.asked
 
     changes = writing.changes(dest, files, keep=keep) if workflows else []
     if not dry_run:

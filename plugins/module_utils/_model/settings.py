@@ -194,7 +194,8 @@ HEALTH_TIMEOUT = Setting("health_timeout", NUMBER, 120, "host", by_role=True,
     help="Seconds for each health check")
 MAY_STOP = Setting("may_stop", LIST, [], "host", by_role=True,
     help="Units and containers that the health gate lets stop. `*` stands for any text")
-REBOOT = Setting("reboot", FLAG, False, "host", by_role=True, help="Reboot the host after converge, whether it needs that or not")
+REBOOT = Setting("reboot", FLAG, False, "host", by_role=True,
+    help="Reboot the host after converge, whether it needs that or not")
 REBOOT_TIMEOUT = Setting("reboot_timeout", POSITIVE, 1800, "host", help="Seconds to wait for it to come back")
 STATE_DIR = Setting("state_dir", TEXT, "/var/lib/upstep", "host",
     help="Where the host keeps its journal. It may use `inventory_hostname`")

@@ -9,6 +9,8 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 from ansible import constants, template
@@ -48,13 +50,14 @@ def read_variables(text: str, path: str) -> Variables:
     start_collection_loader()
     try:
         loader = _loader()
-        values = loader.load(trusted(text), file_name=path, show_content=False)
+        values = loader.load(trusted(text), file_name=str(Path(path).absolute()), show_content=False)
     except AnsibleError as error:
         reason = str(error).partition("\n")[0]
         raise UpstepError(f"Ansible cannot read {path}: {reason}", fix="Correct the file.") from None
     return Variables(values, templater(template.Templar(loader, variables=values)))
 
 
+@cache
 def _loader() -> Any:
     loader, vaults = DataLoader(), list(constants.DEFAULT_VAULT_IDENTITY_LIST)
     loader.set_vault_secrets(CLI.setup_vault_secrets(loader, vault_ids=vaults, auto_prompt=False))

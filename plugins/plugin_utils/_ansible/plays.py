@@ -18,6 +18,7 @@ from ansible.errors import AnsibleError
 from ansible.executor.playbook_executor import PlaybookExecutor
 from ansible.executor.task_queue_manager import AnsibleEndPlay
 from ansible.plugins.loader import add_all_plugin_dirs, strategy_loader
+from ansible.utils.context_objects import CLIArgs
 from ansible.utils.display import Display
 from ansible.utils.vars import load_options_vars
 
@@ -75,7 +76,6 @@ class Play:
         self._play, self._queue, self._inventory = play, executor._tqm, executor._inventory
         self._loader, self._variables = executor._loader, executor._variable_manager
         self._signals, self._trouble = Signals(), ""
-        self._tags = play.only_tags
         self._workers: dict[str, Any] = {}
         self.on_event: Callable[[str, Event], None] = lambda host, event: None
 
@@ -136,12 +136,14 @@ class Play:
         options = load_options_vars(release.__version__)
         caches = (self._variables._nonpersistent_fact_cache, self._variables._vars_cache)
         kept = [{host: dict(values) for host, values in cache.items()} for cache in caches]
-        before, self._tags = options["ansible_run_tags"], set(tags)
-        options["ansible_run_tags"] = sorted(tags)
+        before = context.CLIARGS, self._play.only_tags, options["ansible_run_tags"]
+        # Each copy of a play reads the command line again.
+        context.CLIARGS = CLIArgs({**context.CLIARGS, "tags": sorted(tags)})
+        self._play.only_tags, options["ansible_run_tags"] = set(tags), sorted(tags)
         try:
             yield
         finally:
-            self._tags, options["ansible_run_tags"] = self._play.only_tags, before
+            context.CLIARGS, self._play.only_tags, options["ansible_run_tags"] = before
             for cache, values in zip(caches, kept, strict=True):
                 cache.clear()
                 cache.update(values)
@@ -206,7 +208,7 @@ class Play:
     def _run(self, turn: Turn, strategy: str) -> None:
         play, queue = self._play.copy(), self._queue
         # Core 2.16 reads a play's name as a template.
-        play.name, play.strategy, play.only_tags = turn.title.replace("{", "("), strategy, self._tags
+        play.name, play.strategy = turn.title.replace("{", "("), strategy
         # As one pattern, since Ansible would template and parse each item of a list, at every turn.
         play.hosts = [",".join(turn.peers or turn.hosts)]
         self._inventory.restrict_to_hosts(list(map(self._inventory.get_host, turn.hosts)))

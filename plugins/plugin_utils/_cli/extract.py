@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
             download.learn_hidden(site.session)
             return completed(roles, download, source, placeholders=False)[0]
 
-        result = {name: _template(site, name, complete) for name in args.services} or _roles(
+        result = {name: _template(site, name, complete) for name in source.services} or _roles(
             complete([read_role(site, role, TASK_KEYS) for role in chosen_roles(site)])
         )
         site.finish(placeholders=bool(download))

@@ -7,8 +7,6 @@ import sys
 from pathlib import Path
 
 from ...module_utils._compile.rendering import render
-from ...module_utils._model.settings import OF_REQUEST
-from .flags import options_from
 from .planning import add_plan_options, compile_from
 
 
@@ -22,8 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     compilation = compile_from(args, placeholders=False)
-    asked = options_from(args, OF_REQUEST)["workflows"]
-    rendering = render(compilation, args.dest, asked=asked, vault=args.vault)
+    rendering = render(compilation, args.dest, vault=args.vault)
     for finding in rendering.errors:
         print(finding, file=sys.stderr)
     if warnings := sum(

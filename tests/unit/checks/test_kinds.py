@@ -256,6 +256,6 @@ def test_a_sites_own_endpoint_map_does_not_replace_the_exported_one(compiled):
 
 def test_an_error_in_one_workflow_leaves_the_others_to_be_rendered(compiled, tmp_path):
     compilation = compiled({"ping": None}, upgrade_tasks=stepped([{"comand": "true"}]))
-    rendering = render(compilation, tmp_path / "out", asked=["update", "upgrade"])
+    rendering = render(compilation, tmp_path / "out")
     assert (list(rendering.playbooks), rendering.refused) == (["update"], ["upgrade"])
     assert not (tmp_path / "out/upgrade.yml").exists()

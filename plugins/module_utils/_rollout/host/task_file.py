@@ -31,6 +31,12 @@ _NOTIFYING = {
     "changed_when": True,
     **_ALWAYS,
 }
+_UNSELECTED = {
+    "name": "Check that the part's tag is in force",
+    "ansible.builtin.fail": {
+        "msg": "This ansible-core would run the other parts' tasks too. Upgrade Upstep."
+    },
+}
 _JOBS = {
     "name": "Wait for the jobs that no task waits for",
     _INCLUDE: str(OWN_TASKS / "job.yml"),
@@ -48,6 +54,8 @@ def write_task_file(run: Run, round_: Round, hosts: Sequence[Host]) -> Path:
             due.setdefault(stage.id, []).append((host, stage))
     begun = all(host.journal.current == host.step and host.state == "running" for host in hosts)
     tasks = [] if begun else [_journal("Begin", operation="record")]
+    if run.settings.part and not run.settings.selection.is_ordinary:
+        tasks.append(_UNSELECTED)
     for name in _merged([stage.id for stage in host.pending if stage.round == round_] for host in hosts):
         alike: dict[object, tuple[Stage, list[Host]]] = {}
         for host, stage in due[name]:
