@@ -19,6 +19,7 @@ BELOW = {
     "_emit": GROUND | {"_plan"},
     "_views": GROUND | {"_plan", "_checks", "_emit"},
     "_compile": GROUND | {"_sources", "_plan", "_checks", "_emit"},
+    "_rehearsal": GROUND | {"_plan", "_emit"},
     "_rollout": GROUND,
     "_drivers": GROUND | {"_rollout"},
 }

@@ -24,7 +24,10 @@ FINALIZE_PLAYBOOK, FINALIZED = "finalize.yml", "upgrade"
 
 def workflow_files(plan: Plan, workflow: Workflow, values: Mapping[str, Any] | None) -> dict[str, File]:
     """By path. ``values`` are the hidden values by name, or None to leave them to a vault."""
-    writers = step_writers(plan, workflow, values)
+    return files_by(step_writers(plan, workflow, values), plan, workflow)
+
+
+def files_by(writers: Sequence[StepWriter], plan: Plan, workflow: Workflow) -> dict[str, File]:
     stored = manifest(plan, workflow, writers)
     files = {
         f"{workflow.name}.yml": File(_playbook(plan, workflow)),

@@ -83,9 +83,13 @@ class StepWriter:
             loaded_once(placed) if step.phase == SETUP and placed.task not in self.secret_tasks else placed
             for placed in step.tasks
         ]
-        tasks = self._tasks(members, repeated, paths)
+        tasks = self._of_step(step, self._tasks(members, repeated, paths))
         files[step_path(self.procedure, step)] = f"{dump([self._head(step)])}  block:\n{indented(tasks, 4)}"
         return {path: f"---\n{comment(NOTICE)}{text}" for path, text in files.items()}
+
+    def _of_step(self, step: Step, tasks: str) -> str:
+        """A rehearsal adds to them."""
+        return tasks
 
     def _head(self, step: Step) -> dict[str, Any]:
         if step.phase == SETUP:

@@ -3,6 +3,7 @@
 COMMANDS = {
     "init": "write the site file",
     "plan": "show what would run, step by step",
+    "rehearse": "try the tasks in containers",
     "run": "run a workflow, or resume it",
     "status": "show what each host has run",
     "stop": "ask a run to start no further host",

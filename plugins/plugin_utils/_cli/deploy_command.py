@@ -17,6 +17,7 @@ _LONGER_NAMES = (
     "--answers-file",
     "--config-dir",
     "--site-file",
+    "--stand-in-answers",
 )
 """Options of ours that yield a shared abbreviation, so that --env stays --environment-file."""
 

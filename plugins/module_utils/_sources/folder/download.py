@@ -85,6 +85,21 @@ class Download:
     def _role_data(self) -> list[str]:
         return [name for name in self._data_files if name.count("/") == 1 and name.endswith(".yaml")]
 
+    def variables_of(self, role: str) -> dict[str, Any]:
+        """Those of its hosts, with markers for the secrets."""
+        groups = (f"group_vars/{name}*" for name in ("all", "overcloud", role))
+        names = [name for pattern in groups for name in self.folder.names(pattern)]
+        hosts = {PurePosixPath(name).parent.name for name in self.folder.names(f"{role}/*/*")}
+        names += [name for name in self.folder.names("host_vars/*") if PurePosixPath(name).name in hosts][:1]
+        found = {
+            key: it for name in (*names, _GLOBAL_VARS) for key, it in self.folder.variables(name).items()
+        }
+        return {
+            str(key): value
+            for key, value in self.concealer.hidden(found).items()
+            if not str(key).startswith(("ansible_", "upstep_"))
+        }
+
     def _variables(self) -> Iterator[tuple[Any, Any]]:
         for name in [
             _GLOBAL_VARS,

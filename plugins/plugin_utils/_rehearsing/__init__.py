@@ -1,0 +1,1 @@
+"""Run a rehearsal in containers. Private."""
