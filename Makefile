@@ -14,7 +14,7 @@ BENCHMARKS := $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site test-cluster
+.PHONY: help setup setup-lab setup-pythons setup-tests demo test test-long test-faults test-nova test-awx test-site test-cluster test-rehearsal
 .PHONY: lint lint-python lint-collection pytest molecule bench dist plays reference lock
 
 help: ## List the targets
@@ -48,7 +48,7 @@ test: ## Set up, then run every gate but the long ones below
 	@$(MAKE) --jobs=2 --output-sync molecule lint-collection
 
 test-long: setup-tests ## Run the tests that are marked long, and need no lab of their own
-	pytest -n 2 --maxschedchunk=1 -m long -rA $(addprefix --ignore=tests/,faults site cluster awx/workflow)
+	pytest -n 2 --maxschedchunk=1 -m long -rA $(addprefix --ignore=tests/,faults site cluster awx/workflow rehearsal)
 
 test-faults: setup-tests ## Inject every kind of fault, in batches and in a window, on both cores
 	pytest -n 3 --maxschedchunk=1 tests/faults
@@ -72,6 +72,9 @@ test-cluster: setup-lab setup-pythons ## Roll real Pacemaker, Galera, RabbitMQ, 
 	lab/site/build.sh
 	lab/site/fetch-tripleo.sh
 	pytest -v -rP --durations=6 tests/cluster
+
+test-rehearsal: setup-lab setup-pythons ## Rehearse TripleO's own roles, also from an installed package
+	pytest -v -rP tests/rehearsal
 
 site-%:
 	pytest -v --exitfirst --durations=6 tests/site -k $*

@@ -1,4 +1,4 @@
-"""Lint tripleo-heat-templates before and after commits that mend an upgrade or update task.
+"""Lint and rehearse tripleo-heat-templates before and after commits that mend an upgrade or update task.
 
 Usage: python scripts/lint-history.py CLONE [FOLDER]
 
@@ -8,20 +8,26 @@ tasks there, for ansible-lint. docs/lint.md says how the commits were chosen.
 
 from __future__ import annotations
 
+import itertools
 import subprocess
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
 from ansible_collections.upstep.openstack.plugins.module_utils._base.errors import UpstepError
 from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import (
+    Compilation,
     NothingToRun,
     compile_plan,
 )
+from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.digest import plan_digest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
+from ansible_collections.upstep.openstack.plugins.plugin_utils._rehearsing import containers
+from ansible_collections.upstep.openstack.plugins.plugin_utils._rehearsing.trials import Rehearsal
 
 COMMITS = """702988471 b0322730a b1d0ed091 aa8bf4b05 e26009fa9 6837633ea 00c21a9a1 06afcee78 0bf32c579
     164fac75a 223733ccc 353c2dede 38d19681a 3da1e7661 42d8a1c94 460d4771a 47d1430da 49e9d44d0
@@ -36,9 +42,7 @@ def git(*arguments: str) -> bytes:
 def findings(revision: str, files: list[str]) -> Counter[tuple[str, str]]:
     found: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as tree:
-        subprocess.run(
-            ["tar", "-xC", tree, "--exclude=releasenotes"], input=git("archive", revision), check=True
-        )
+        unpack(revision, tree)
         for name in files:
             try:
                 source = Source(templates=(tree,), services=(name,))
@@ -51,6 +55,44 @@ def findings(revision: str, files: list[str]) -> Counter[tuple[str, str]]:
             if len(sys.argv) > 2:
                 write_tasks(Path(tree, name), Path(sys.argv[2], revision.replace("^", "-before"), "tasks"))
     return found
+
+
+def rehearsed(commit: str, files: list[str]) -> Counter[str]:
+    """The faults in the lists that the commit changes, which it makes go away."""
+    found: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as work:
+        trees = [Path(work, side) for side in ("before", "after")]
+        for tree, revision in zip(trees, (f"{commit}^", commit), strict=True):
+            tree.mkdir()
+            unpack(revision, str(tree))
+        for name, workflow in itertools.product(files, ("update", "upgrade", "fast_forward")):
+            with suppress(UpstepError):
+                old, new = (
+                    compile_plan(
+                        Source(templates=(str(tree),), services=(name,)),
+                        PlanOptions(workflows=(workflow,)),
+                        placeholders=True,
+                    )
+                    for tree in trees
+                )
+                if plan_digest(old.plan.procedures) != plan_digest(new.plan.procedures) and (
+                    before := faults(old, Path(work))
+                ):
+                    found += before - faults(new, Path(work))
+    return found
+
+
+def faults(compilation: Compilation, work: Path) -> Counter[str]:
+    try:
+        (trial,) = Rehearsal(compilation, {}, containers.DEFAULT_IMAGE, work).run()["trials"]
+    finally:
+        containers.remove_all(work)
+    own = (fault for fault in trial["faults"] if fault["cause"] == "template")
+    return Counter(f"'{it['name']}' {it['kind']}: {it['message'].splitlines()[0]}" for it in own)
+
+
+def unpack(revision: str, tree: str) -> None:
+    subprocess.run(["tar", "-xC", tree, "--exclude=releasenotes"], input=git("archive", revision), check=True)
 
 
 def write_tasks(template: Path, folder: Path) -> None:
@@ -68,3 +110,5 @@ for commit in COMMITS:
     print(git("log", "-1", "--format=%h %s", commit).decode().strip())
     for rule, message in findings(f"{commit}^", changed) - findings(commit, changed):
         print(f"    {rule}: {message}")
+    for fault in rehearsed(commit, changed):
+        print(f"    rehearsal: {fault}", flush=True)

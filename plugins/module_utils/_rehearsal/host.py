@@ -10,6 +10,7 @@ from typing import Any
 from .._base.yaml_text import has_jinja
 from .._plan.analysis.effects import effects, unrolled
 from .._plan.model import Procedure, Task
+from .._plan.syntax.variables import facts_set
 
 _JINJA = re.compile(r"\{\{.*?\}\}|\{%.*?%\}", re.DOTALL)
 _COMMAND = re.compile(
@@ -21,6 +22,7 @@ _PATH = re.compile(r"""(?<![^\s"'=<>])/(?:etc|var|usr|opt|srv|root|home)/[\w./@+
 _READERS = frozenset(
     "awk cat cd chgrp chmod chown crudini cut find grep head ls sed source stat tail".split()
 )
+_IMAGE = re.compile(r"[\w.:-]+(/[\w.-]+)+:[\w.-]+")
 _MOVERS = frozenset(("cp", "mv", "rsync"))
 _EDITORS = frozenset(("blockinfile", "ini_file", "lineinfile", "replace", "slurp"))
 _MAJOR_VERSION = re.compile(r"distribution_(?:major_)?version\W[^\n]{0,30}?\b([89])\b")
@@ -40,6 +42,9 @@ def host_of(procedure: Procedure) -> dict[str, Any]:
         "system": _system(procedure),
         "units": sorted({it.target for it in acted_on if it.kind == "unit" and it.verb != "remove"}),
         "containers": sorted({it.target for it in acted_on if it.kind == "container"}),
+        "images": sorted(
+            {it for task in tasks for it in facts_set(task).values() if _IMAGE.fullmatch(str(it))}
+        ),
         "commands": sorted(commands),
         "files": dict.fromkeys(files, ""),
         "folders": folders,
@@ -66,7 +71,9 @@ def _probed(procedure: Procedure) -> Iterator[Task]:
     clauses = "\n".join(str(clause) for it in found if it.task.action != "fail" for clause in it.when)
     for task in (it.task for it in found if it.task.action == "stat" and "register" in it.task.keywords):
         name = re.escape(str(task.keywords["register"]))
-        if re.search(rf"(?<!not )(?<!not \()\b{name}\.stat\.(exists|isdir|isreg)\b(?! *(==|is) *[Ff])", clauses):
+        if re.search(
+            rf"(?<!not )(?<!not \()\b{name}\.stat\.(exists|isdir|isreg)\b(?! *(==|is) *[Ff])", clauses
+        ):
             yield task
 
 

@@ -35,7 +35,9 @@ def stood_in(procedure: Procedure, real_roles: Collection[str]) -> dict[Task, st
     """The tasks that get a stand-in, each with its name."""
     tasks = (found.task for _, found in procedure.occurrences() if _is_stood_in(found.task, real_roles))
     names = {task: f"role {role_of(task)}" if role_of(task) else task.action for task in tasks}
-    lacking = (it for it in procedure.needs if it.kind == "filter" and it.provider == catalogue.TRIPLEO_ANSIBLE)
+    lacking = (
+        it for it in procedure.needs if it.kind == "filter" and it.provider == catalogue.TRIPLEO_ANSIBLE
+    )
     return names | {user.task: f"{_FILTER}{need.name}" for need in lacking for user in need.users}
 
 
@@ -92,7 +94,9 @@ class RehearsalWriter(StepWriter):
             body |= {"retries": _KEEPS_WAITING, "delay": 0}
         if task in self.stand_ins:
             loops = ("loop", "with_") if self.stand_ins[task].startswith(_FILTER) else ()
-            return {key: value for key, value in body.items() if not key.startswith(("async", "poll", *loops))}
+            return {
+                key: value for key, value in body.items() if not key.startswith(("async", "poll", *loops))
+            }
         return body
 
     def _action(self, task: Task) -> dict[str, Any]:

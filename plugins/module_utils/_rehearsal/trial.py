@@ -50,7 +50,9 @@ def trial_files(
         procedure, role=_bare(procedure.role), stages=procedure.steps, setup=(), needs=(), site_needs=()
     )
     alone = Plan(tuple(map(_bare, plan.roles)), (own,), plan.releases)
-    writer = RehearsalWriter(own, (), {name: _made_up(value) for name, value in hidden.items()}, stood_in(procedure, real_roles))
+    writer = RehearsalWriter(
+        own, (), {name: _made_up(value) for name, value in hidden.items()}, stood_in(procedure, real_roles)
+    )
     rendered = files_by([writer], alone, own.workflow)
     files = {name: PLACEHOLDER.sub(MADE_UP, file.text) for name, file in rendered.items()}
     manifest = json.loads(files[f"{own.workflow.name}/{MANIFEST_FILE}"])

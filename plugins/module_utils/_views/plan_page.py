@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from .._base.yaml_text import dump
+from .._model.rehearsal import Trial
 from .._model.workflows import phase_of
 from . import document_format as stored
 from . import wording
 from .anchors import Anchors
 from .outages import runs_unasked
 from .page import page
+from .rehearsal import outage_words
 
 _KINDS = ("stop", "start", "change", "run", "read")
 """A cell shows the first of these that any of its tasks has."""
@@ -139,7 +141,7 @@ def task_yaml(task: stored.TaskEntry) -> str:
     return dump({**action, **task["keywords"], **selectors})
 
 
-def plan_page(document: stored.Document, about: About) -> str:
+def plan_page(document: stored.Document, about: About, trials: Sequence[Trial] = ()) -> str:
     return page(
         "plan",
         plan=document,
@@ -155,5 +157,7 @@ def plan_page(document: stored.Document, about: About) -> str:
             for found in document["findings"]
             if {"workflow": workflow["name"], "role": role["name"]} in found["places"]
         ],
+        trials={(trial["workflow"], trial["role"]): trial for trial in trials},
+        outage_words=outage_words,
         stage_notes=wording.STAGE_NOTES,
     )

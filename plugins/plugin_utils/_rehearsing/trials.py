@@ -47,12 +47,12 @@ class Rehearsal:
         shutil.rmtree(self.work / "trials", ignore_errors=True)
         containers.fetch_image(self.image)
         # Not in the threads: the compiler's caches are not made for them.
-        roles = [self._write(at, procedure) for at, procedure in enumerate(procedures)]
+        roles = [self.write(at, procedure) for at, procedure in enumerate(procedures)]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             trials = list(pool.map(self._trial, range(len(procedures)), procedures, roles))
         return {"format": model.FORMAT, "version": model.VERSION, "trials": trials}
 
-    def _write(self, at: int, procedure: Procedure) -> dict[str, Path]:
+    def write(self, at: int, procedure: Procedure) -> dict[str, Path]:
         """Gives the real roles. TripleO's own would need a real node."""
         names = [it.name for it in procedure.needs if it.kind == "role" and not provider("role", it.name)]
         roles = {name: folder for name in names if (folder := role_folder(name, [_home()]))}

@@ -31,6 +31,7 @@ KINDS = {
     "timer": "[Timer]\nOnActiveSec=1y\nUnit=upstep-idle.service\n",
     "target": "",
 }
+RUNNING = ("container", "cluster", "resource")
 UNIT_VERBS = """show status is-active is-enabled start stop restart try-restart reload reload-or-restart enable
     disable mask kill""".split()
 
@@ -53,7 +54,8 @@ def record(**event):
 
 
 def real(name):
-    return next((path for path in (it + "/" + name for it in SEARCHED) if os.path.exists(path)), None)
+    paths = (folder + "/" + name for folder in SEARCHED)
+    return next((path for path in paths if os.path.exists(path) and os.path.realpath(path) != SELF), None)
 
 
 def quietly(*argv):
@@ -80,12 +82,12 @@ class State:
 
     def set(self, kind, name, value):
         """Gives whether that is a change."""
-        before = self.get(kind, name, None if kind == "package" else "up")
+        before = self.get(kind, name, "up" if kind in RUNNING else None)
         self.kinds[kind][name] = value
         write(HOME + "/state.json", json.dumps(self.kinds))
-        if kind != "package" and (before == "up") != (value == "up"):
+        if kind in RUNNING and (before == "up") != (value == "up"):
             record(kind=kind, target=name, state="up" if value == "up" else "down")
-        if kind != "package" and value == "gone":
+        if kind in RUNNING and value == "gone":
             record(kind=kind, target=name, state="retired")
         return before != value
 
@@ -110,7 +112,10 @@ def add_units(names):
     new = {it for it in names if re.match(r"[\w:.-]+$", it)}
     new -= {it for it in new for at in homes if os.path.lexists(os.path.join(at, it))}
     for name in new:
-        write(os.path.join(UNITS, name), KINDS[name.rpartition(".")[2]] + "[Install]\nWantedBy=multi-user.target\n")
+        write(
+            os.path.join(UNITS, name),
+            KINDS[name.rpartition(".")[2]] + "[Install]\nWantedBy=multi-user.target\n",
+        )
         write(os.path.join(HOME, "units", name), "")
     if new:
         quietly(real("systemctl"), "enable", "--now", *new)
@@ -150,12 +155,21 @@ def yum(state, words, options):
 
 
 def podman(state, words, options):
-    words = words[1:] if words[:1] == ["container"] else words
+    words = words[1:] if words[:1] in (["container"], ["image"]) else words
     verb, names = (words or [""])[0], [it for it in words[1:] if not it.isdigit() and "{{" not in it]
     if verb in ("stop", "kill", "start", "restart", "rm"):
         for name in names:
             for value in {"start": ["up"], "restart": ["down", "up"], "rm": ["gone"]}.get(verb, ["down"]):
                 state.set("container", name, value)
+    elif verb in ("pull", "tag") and names:
+        state.set("image", names[-1], "new" if verb == "pull" else state.get("image", names[0], "old"))
+    elif verb == "images":
+        images = sorted(state.kinds["image"].items())
+        return "\n".join(
+            " ".join([name.rpartition(":")[0], name.rpartition(":")[2], its]) for name, its in images
+        )
+    elif verb == "inspect" and names and ":" in names[-1] and any("Id" in it for it in words + options):
+        return state.get("image", names[-1], "old")
     elif verb == "ps":
         wanted = ("up", "down") if any(re.match(r"-\w*a|--all", it) for it in options) else ("up",)
         asked = re.findall(r"name=\W*([\w-]+)", " ".join(words + options))
@@ -237,6 +251,8 @@ def module(name, arguments):
     elif name in ("docker", "docker_container", "podman_container"):
         value = {"stopped": "down", "absent": "gone"}.get(wanted, "up")
         result["changed"] = any([state.set("container", it, value) for it in names])  # noqa: C419
+    elif name.endswith("_image"):
+        state.set("image", str(arguments.get("name")), "new")
     elif name.startswith("role "):
         for key, value in (("stop", "down"), ("rm", "gone")):
             for container in listed(arguments.get(key)):
@@ -252,7 +268,15 @@ def prepare():
     containers = dict.fromkeys(host["containers"], "up")
     write(
         HOME + "/state.json",
-        json.dumps({"package": {}, "container": containers, "cluster": {}, "resource": {}}),
+        json.dumps(
+            {
+                "package": {},
+                "image": dict.fromkeys(host["images"], "old"),
+                "container": containers,
+                "cluster": {},
+                "resource": {},
+            }
+        ),
     )
     for path in filter(os.path.lexists, ("/etc/os-release", "/etc/debian_version", "/etc/redhat-release")):
         os.remove(path)

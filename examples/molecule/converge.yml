@@ -1,3 +1,0 @@
----
-- name: Upgrade
-  ansible.builtin.import_playbook: upstep.openstack.upgrade
