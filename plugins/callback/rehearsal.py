@@ -20,7 +20,6 @@ from typing import Any
 from ansible.plugins.callback import CallbackBase
 
 from ..module_utils._model.rehearsal import AGAIN_VARIABLE, TASK_VARIABLE
-from ..module_utils._rollout.host.failure import output_of
 from ..plugin_utils._ansible.hearing import stage_of
 from ..plugin_utils._ansible.results import Outcome
 
@@ -47,8 +46,9 @@ class CallbackModule(CallbackBase):
 
     def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
         items = _items(result)
-        failed = [item for item in items if item.get("failed")] or items
-        self._write("failed", output_of(failed[0]) or str(failed[0].get("msg") or "Its failed_when holds."))
+        failed = next((item for item in items if item.get("failed")), items[0])
+        texts = (failed.get("msg"), failed.get("stderr") or failed.get("stdout"))
+        self._write("failed", "\n".join(map(str, filter(None, texts))) or "Its failed_when holds.")
 
     v2_runner_on_unreachable = v2_runner_on_failed
 

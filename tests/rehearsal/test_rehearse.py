@@ -42,7 +42,8 @@ TASKS = """
 - {name: delegated, when: step|int == 3, shell: touch OUT/delegated, delegate_to: db.invalid}
 - {name: connection, when: step|int == 3, shell: touch OUT/connection, connection: local}
 - {name: lookup, when: step|int == 3, debug: {msg: "{{ lookup('pipe', 'mkdir -p OUT; touch OUT/lookup') }}"}}
-- {name: blind, when: step|int == 3, assert: {that: "lookup('pipe', 'cat OUT/own || ls /sys/class/net') == 'lo'"}}
+- {name: blind, when: step|int == 3, assert: {that: "'OUT/own' is not exists"}}
+- {name: deaf, when: step|int == 3, assert: {that: "lookup('pipe', 'ls /sys/class/net') == 'lo'"}}
 - {name: offline, when: step|int == 3, shell: 'test "$(ls /sys/class/net)" = lo'}
 - {name: secret, when: step|int == 3, assert: {that: word == 'stand-in'}, vars: {word: {get_param: Password}}}
 """

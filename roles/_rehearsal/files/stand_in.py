@@ -32,8 +32,8 @@ KINDS = {
     "target": "",
 }
 RUNNING = ("container", "cluster", "resource")
-UNIT_VERBS = """show status is-active is-enabled start stop restart try-restart reload reload-or-restart enable
-    disable mask kill""".split()
+UNIT_VERBS = """show status is-active is-enabled start stop restart try-restart reload reload-or-restart
+    enable disable mask kill""".split()
 
 
 def read(name):
