@@ -17,7 +17,10 @@ Record = Mapping[str, Any]
 _SHELL_SYNTAX = re.compile(r"sh: (-c: )?(line )?\d+: (syntax error|unexpected EOF)", re.IGNORECASE)
 _NO_FIELD = re.compile(r"has no attribute '")
 _UNDEFINED = re.compile(r"'(\w+)' is undefined")
-_NOT_THERE = re.compile(r"No such file|does not exist|is absent|not found|Could not find|No filter named")
+_NOT_THERE = re.compile(
+    "No such file|does not exist|is absent|not found|Could not find|No filter named|invalid (user|group)"
+    "|failed to look up|Network is unreachable"
+)
 
 
 class Findings:

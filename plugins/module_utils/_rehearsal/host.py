@@ -22,7 +22,8 @@ _PATH = re.compile(r"""(?<![^\s"'=<>])/(?:etc|var|usr|opt|srv|root|home)/[\w./@+
 _READERS = frozenset(
     "awk cat cd chgrp chmod chown crudini cut find grep head ls sed source stat tail".split()
 )
-_IMAGE = re.compile(r"[\w.:-]+(/[\w.-]+)+:[\w.-]+")
+_IMAGE = re.compile(r"[\w.:-]+(/[\w.-]+)*:[\w.-]+")
+_OWNER = re.compile(r"\bchown +(?:-\S+ +)*([\w-]+)[:.]?([\w-]*)")
 _MOVERS = frozenset(("cp", "mv", "rsync"))
 _EDITORS = frozenset(("blockinfile", "ini_file", "lineinfile", "replace", "slurp"))
 _MAJOR_VERSION = re.compile(r"distribution_(?:major_)?version\W[^\n]{0,30}?\b([89])\b")
@@ -45,6 +46,7 @@ def host_of(procedure: Procedure) -> dict[str, Any]:
         "images": sorted(
             {it for task in tasks for it in facts_set(task).values() if _IMAGE.fullmatch(str(it))}
         ),
+        "accounts": sorted({name for task in tasks for name in _accounts(task)}),
         "commands": sorted(commands),
         "files": dict.fromkeys(files, ""),
         "folders": folders,
@@ -59,8 +61,20 @@ def _system(procedure: Procedure) -> int:
     return max(map(int, _MAJOR_VERSION.findall(text)), default=8 if has_podman else 7)
 
 
+def _scripts(task: Task) -> list[str]:
+    """A fact of several lines is taken for a script that a later task runs."""
+    facts = (it for it in facts_set(task).values() if isinstance(it, str) and "\n" in it.strip())
+    return [*unrolled(task, task.script), *facts]
+
+
+def _accounts(task: Task) -> Iterator[str]:
+    named = [task.arguments.get(key) for key in ("owner", "group")]
+    named += [it for script in _scripts(task) for pair in _OWNER.findall(script) for it in pair]
+    return (it for it in named if isinstance(it, str) and re.fullmatch(r"[a-z_][\w-]*", it))
+
+
 def _commands(task: Task) -> Iterator[tuple[str, str]]:
-    for script in unrolled(task, task.script):
+    for script in _scripts(task):
         for found in _COMMAND.finditer(_JINJA.sub("$_", script)):
             yield found["name"], found["rest"]
 
@@ -69,6 +83,7 @@ def _probed(procedure: Procedure) -> Iterator[Task]:
     """The `stat` tasks whose file, if it is there, leads to more work."""
     found = [it for _, it in procedure.occurrences()]
     clauses = "\n".join(str(clause) for it in found if it.task.action != "fail" for clause in it.when)
+    clauses += repr([facts_set(it.task) for it in found])
     for task in (it.task for it in found if it.task.action == "stat" and "register" in it.task.keywords):
         name = re.escape(str(task.keywords["register"]))
         if re.search(

@@ -223,7 +223,8 @@ def command(name, arguments):
         return 0, ""
     record(call=name, line=line, guess=True)
     options = [it for it in arguments if it.startswith("-")]
-    reply = COMMANDS[name](State(), words, options) if name in COMMANDS else ""
+    nothing = "[]" if re.search(r" (-f|--format|-o|--output)[ =](json|yaml)\b", line) else ""
+    reply = COMMANDS[name](State(), words, options) if name in COMMANDS else nothing
     return reply if isinstance(reply, tuple) else (0, reply)
 
 
@@ -293,6 +294,8 @@ def prepare():
         quietly("mkdir", "-p", os.path.dirname(path)) if "/" in name else None
         if not os.path.lexists(path) and os.path.isdir(os.path.dirname(path)):
             os.symlink(SELF, path)
+    for name in host["accounts"]:
+        quietly("useradd", "--system", "--user-group", name)
     for path, text in host["files"].items():
         if not os.path.isdir(path) and (text or not os.path.lexists(path)):
             write(path, text)
