@@ -2,7 +2,8 @@
 
 Usage: python scripts/lint-history.py CLONE [FOLDER]
 
-It prints the findings that each commit makes go away. With FOLDER, it also writes the changed templates'
+It prints the findings that each commit makes go away or, if there are none, a rehearsal's faults.
+With FOLDER, it also writes the changed templates'
 tasks there, for ansible-lint. docs/lint.md says how the commits were chosen.
 """
 
@@ -108,7 +109,8 @@ for commit in COMMITS:
         git("diff", "--name-only", f"{commit}^", commit, "--", "*.yaml", ":!releasenotes").decode().split()
     )
     print(git("log", "-1", "--format=%h %s", commit).decode().strip())
-    for rule, message in findings(f"{commit}^", changed) - findings(commit, changed):
+    gone = findings(f"{commit}^", changed) - findings(commit, changed)
+    for rule, message in gone:
         print(f"    {rule}: {message}")
-    for fault in rehearsed(commit, changed):
+    for fault in () if gone else rehearsed(commit, changed):
         print(f"    rehearsal: {fault}", flush=True)

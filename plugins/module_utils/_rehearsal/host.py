@@ -102,7 +102,7 @@ def _named(task: Task, key: str = "path") -> Iterator[str]:
 
 def _files(tasks: list[Task], probed: set[Task]) -> tuple[list[str], list[str]]:
     """A path that an earlier task has named is left to that task, which may make it."""
-    files, folders, seen = [], [], set[str]()
+    files, folders, seen = list[str](), list[str](), set[str]()
     for task in tasks:
         for path, is_read in [(it, True) for it in _named(task)] if task in probed else _paths(task):
             parent = str(PurePosixPath(path).parent)

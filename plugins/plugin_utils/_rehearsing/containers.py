@@ -60,7 +60,7 @@ def fetch_image(image: str) -> None:
     if image != DEFAULT_IMAGE:
         podman("pull", "--quiet", image)
     elif shutil.which("mmdebstrap"):
-        script = ["bash", _FILES / "build-image.sh"]
+        script = ["bash", str(_FILES / "build-image.sh")]
         if subprocess.run(
             script, stdout=subprocess.DEVNULL, env={**os.environ, "UPSTEP_IMAGE": ""}
         ).returncode:

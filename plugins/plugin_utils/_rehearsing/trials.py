@@ -56,12 +56,12 @@ class Rehearsal:
         """Gives the real roles. TripleO's own would need a real node."""
         names = [it.name for it in procedure.needs if it.kind == "role" and not provider("role", it.name)]
         roles = {name: folder for name in names if (folder := role_folder(name, [_home()]))}
-        folder = procedure.role.deployment.config_dir
+        given = procedure.role.deployment.config_dir
         files = trial_files(
             self.compilation.plan,
             procedure,
             hidden=self.compilation.secrets.values,
-            variables=Download(folder, Secrets()).variables_of(procedure.role.name) if folder else {},
+            variables=Download(given, Secrets()).variables_of(procedure.role.name) if given else {},
             answers=self.answers,
             real_roles=roles,
         )
