@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from ansible_collections.upstep.openstack.plugins.module_utils._model.change_words import describe
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look import changes, gate, watch
 from ansible_collections.upstep.openstack.plugins.module_utils._rollout.look.camera import Camera
 from support.containers import SITE_HOST, containers
@@ -56,7 +57,7 @@ def test_a_good_update_passes(lab, camera):
     lab.shell(lab.hosts[0], UPDATE.format(month=6, fault=""))
     seen, found = watch.watch(camera, "m", gate.Expectations(5), 20)
     assert found == []
-    assert changes.describe(changes.changes_in(seen)) == (
+    assert describe(changes.changes_in(seen)) == (
         "1 package (lab-web.noarch 0-1 to 6-1), 1 image (lab_web to web:6)"
     )
 

@@ -25,6 +25,7 @@ outputs:
 """
 TASKS = """
 - {name: probe, when: step|int == 0, command: widgetctl status, register: status}
+- {name: by path, when: step|int == 0, command: /usr/bin/systemctl is-active gizmo}
 - {name: field, when: step|int == 0, debug: {msg: "{{ status.stdout_line }}"}}
 - {name: guess, when: step|int == 0, shell: widgetctl peers | grep -q node}
 - {name: answered, when: [step|int == 0, status.stdout == 'busy'], command: widgetctl drain}

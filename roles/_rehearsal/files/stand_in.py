@@ -15,7 +15,8 @@ import time
 
 HOME, BIN = "/upstep", "/usr/local/sbin"
 SELF, UNITS = HOME + "/stand_in.py", "/usr/lib/systemd/system"
-SEARCHED = ("/usr/bin", "/usr/sbin", "/bin", "/sbin")
+SET_ASIDE = "/usr/libexec/upstep"
+SEARCHED = ("/usr/bin", "/usr/sbin", "/bin", "/sbin", SET_ASIDE)
 # The image may have these. The real ones need a network or a machine.
 ALWAYS = """systemctl rpm yum dnf podman docker reboot shutdown curl wget ssh mount umount modprobe
     sysctl""".split()
@@ -288,7 +289,12 @@ def prepare():
         quietly("ln", "-sf", "bash", "/bin/sh")
     answered = [it["match"].split()[0] for it in host["answers"]]
     unknown = [it for it in host["commands"] if not (os.path.exists(it) or real(it))]
-    quietly("mkdir", "-p", BIN, *host["folders"])
+    quietly("mkdir", "-p", BIN, SET_ASIDE, *host["folders"])
+    # A task may call these by their full paths.
+    for path in filter(None, [real(it) for it in ALWAYS]):
+        if not os.path.islink(path):
+            quietly("mv", path, SET_ASIDE)
+        quietly("ln", "-sf", SELF, path)
     for name in set(ALWAYS + answered + unknown):
         path = os.path.join(BIN, name)
         quietly("mkdir", "-p", os.path.dirname(path)) if "/" in name else None
