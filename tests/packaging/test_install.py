@@ -91,4 +91,8 @@ def test_an_execution_environment_gets_the_libraries_of_the_wheel(repository, di
         "ansible-core>=2.16",
         *(repository / "meta/ee-requirements.txt").read_text().split(),
     }
+    # And it has no upstep command.
+    required = [
+        each for each in required if each.name not in ("rich", "shtab", "molecule", "pytest-testinfra")
+    ]
     assert {line.lower() for line in listed} == {f"{each.name}{each.specifier}".lower() for each in required}

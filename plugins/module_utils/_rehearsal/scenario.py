@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._base.yaml_text import dump, inert
+from .._model.drivers import OWN_ROLES
 
 SITE_FILE, ANSWERS_FILE = "upstep.yml", "answers.yml"
 _MOLECULE = {
@@ -24,21 +25,7 @@ _ANSWERS = """---
 # files: {/etc/nova/nova.conf: "[DEFAULT]"}
 # variables: {upgrade_leapp_enabled: true}
 """
-_TESTS = '''"""Each host has been through one role's workflow. Add your own tests here."""
-
-from ansible_collections.upstep.openstack.plugins.plugin_utils.rehearsal import trial_on, trials
-
-testinfra_hosts = [f"podman://{trial['container']}" for trial in trials()]
-
-
-def test_the_rehearsal_found_no_fault(host):
-    assert trial_on(host)["faults"] == []
-
-
-def test_the_hosts_journal_says_done(host):
-    journal = host.file(f"/var/lib/upstep/journal-{trial_on(host)['workflow']}.json")
-    assert '"state": "done"' in journal.content_string
-'''
+_TESTS = OWN_ROLES / "_rehearsal/files/test_rehearsal.py"
 
 
 def scenario_files(site: Mapping[str, Any], *, image: str, answers: Mapping[str, Any]) -> dict[str, str]:
@@ -52,5 +39,5 @@ def scenario_files(site: Mapping[str, Any], *, image: str, answers: Mapping[str,
         ANSWERS_FILE: _ANSWERS + (dump(dict(answers)) if answers else ""),
         "converge.yml": playbook("Rehearse", "rehearse", rehearse_image=image),
         "destroy.yml": playbook("Remove the containers", "rehearse_destroy"),
-        "tests/test_rehearsal.py": _TESTS,
+        "tests/test_rehearsal.py": _TESTS.read_text(encoding="utf-8"),
     }

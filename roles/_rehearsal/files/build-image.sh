@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Builds localhost/upstep-base, Debian 12 with systemd as PID 1, without a container registry.
 # With UPSTEP_IMAGE set, pulls that image instead. Does nothing when the image is up to date.
 set -euo pipefail
