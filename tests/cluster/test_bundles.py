@@ -12,7 +12,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters
 from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.haproxy import HAProxy
 from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.pacemaker import Pacemaker
 from ansible_collections.upstep.openstack.plugins.module_utils._drivers.clusters.rabbitmq import RabbitMQ
-from support import clusters, kernels
+from support import clusters
 from support.answers import record
 from support.clusters import API_TASKS, CORE, failed, of_kind
 from support.containers import run
@@ -146,19 +146,6 @@ def test_with_the_admin_socket_an_update_fails_no_request(site):
     # Train's tasks stop the cluster, so the driver has no use for standby.
     configuration = site.shell(site.hosts[0], "cibadmin --query --scope configuration")
     assert not any(word in configuration for word in ("standby", "shutdown-lock", "upstep-ban"))
-
-
-def test_a_controller_is_rebooted_into_its_new_kernel_under_load(site):
-    host = site.hosts[0]
-    site.shell(host, f"{kernels.BOOTS}{kernels.NEW_KERNEL}; {kernels.AS_DEFAULT}")
-    site.shell(host, "systemctl --quiet enable corosync pacemaker")
-    with site.under_load("controllers", site.vip, *site.hosts) as requests:
-        result = site.start("upstep.openstack.reboot", upstep_fencing="suspend").result(succeeds=True)
-    found, stages = figures("A reboot", requests), [it["id"] for it in result.hosts[host]["steps"]]
-    assert list(result.states.values()) == ["done", "already-done", "already-done"]
-    assert stages.index("pacemaker leave") < stages.index("reboot") < stages.index("galera verify")
-    assert site.shell(host, f"{kernels.KERNEL_AND_BOOTS}; {FENCING}").split() == ["2.0", "1", "true"]
-    assert (found["acknowledged and lost"], found["failed otherwise"], site.fenced) == (0, {}, [])
 
 
 def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):

@@ -15,7 +15,7 @@ from .power import power_switch
 _HOST_VARIABLES = {
     **SITE_HOST,
     "lab_image": "localhost/upstep-cluster",
-    "lab_podman_args": [*SITE_HOST["lab_podman_args"], "--shm-size=256m", "--restart=on-failure"],
+    "lab_podman_args": [*SITE_HOST["lab_podman_args"], "--shm-size=256m"],
 }
 # A Pacemaker that panics would otherwise restart the machine that has the containers.
 _NO_PANIC = "[ ! -e /proc/sysrq-trigger ] || mount --bind /dev/null /proc/sysrq-trigger"
@@ -110,9 +110,9 @@ class Cloud:
 
 
 @contextmanager
-def cloud(folder, count=4):
+def cloud(folder, count=4, **variables):
     program(CORE, "ansible-playbook")
-    with containers(folder, count=count, **_HOST_VARIABLES) as lab:
+    with containers(folder, count=count, **_HOST_VARIABLES | variables) as lab:
         yield Cloud(lab, Path(folder))
 
 

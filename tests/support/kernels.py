@@ -1,7 +1,16 @@
 """A container has no kernel of its own. These files stand in for one, and for its boot loader."""
 
-REALLY_RESTARTS = ["--privileged", "--cgroupns=private", "--restart=on-failure"]
-"""A reboot ends the container with a signal, and podman starts it again."""
+REALLY_RESTARTS = [
+    "--privileged",
+    "--cgroupns=private",
+    "--restart=on-failure",
+    "--systemd=false",
+    "--tmpfs=/run",
+]
+"""A reboot ends the container with a signal, and podman starts it again.
+
+On cgroups v1, podman's systemd mode shares this machine's tree, from which a shutdown removes other containers.
+"""
 
 BOOTS = """
 cat >/usr/local/bin/uname <<'END'

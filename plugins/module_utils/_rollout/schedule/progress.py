@@ -53,9 +53,13 @@ class Progress:
             "failed": len(self._state.failed),
             "under_way": dict(steps),
             "waiting": len(waiting),
-            "waiting_for": answer.reason if answer and waiting else "",
+            "waiting_for": _waiting_for(answer) if waiting else "",
             "seconds_left": self.seconds_left(),
         }
+
+
+def _waiting_for(answer: Answer | None) -> str:
+    return "" if not answer else "for the next run" if answer.verdict == "hold" else answer.reason
 
 
 def progress_line(figures: Mapping[str, Any]) -> str:
