@@ -19,7 +19,8 @@ def test_a_member_is_rebooted_only_when_the_cluster_can_spare_it(tmp_path):
         site.shell(first, "crm_attribute --name stonith-enabled --update false")
         site.shell(
             first,
-            f"pcs resource create service ocf:pacemaker:Dummy; pcs constraint location service prefers {first}=5",
+            "pcs resource create service ocf:pacemaker:Dummy; "
+            f"pcs constraint location service prefers {first}=5",
         )
         site.role("Controller", {"pacemaker": [{"when": "step|int == 1", "command": "true"}]})
         site.shell(first, f"{kernels.NEW_KERNEL}; {kernels.AS_DEFAULT}")

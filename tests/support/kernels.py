@@ -9,7 +9,7 @@ REALLY_RESTARTS = [
 ]
 """A reboot ends the container with a signal, and podman starts it again.
 
-On cgroups v1, podman's systemd mode shares this machine's tree, from which a shutdown removes other containers.
+On cgroups v1, podman's systemd mode shares the machine's tree, and a shutdown would prune other containers.
 """
 
 BOOTS = """
