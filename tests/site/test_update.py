@@ -171,7 +171,7 @@ def test_the_second_month_runs_from_the_site_file_past_a_stop_and_a_failure(site
         assert not any(changes[kind] for kind in ("units", "containers", "ports", "kernel"))
         said = site.lab.shell(host, "journalctl --quiet -o cat -t upstep").splitlines()
         assert [line.partition(", by ")[0] for line in said[-2:]] == [
-            "update 'month-2' started",
+            f"update 'month-2' {'resumed' if host == first else 'started'}",
             "update 'month-2' ended: done",
         ]
 
