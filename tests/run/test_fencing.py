@@ -19,8 +19,9 @@ esac
 @pytest.mark.parametrize("size", ["upstep_batch", "upstep_window"])
 def test_fencing_is_off_for_every_turn_and_stays_off_until_the_last_host_is_whole(fleet, size):
     status = recorded("pacemaker-whole")["crm_mon --inactive --as-xml"][1]
-    remote = re.search(r'<node name="d" id="d" online.*', status)[0]
-    status = status.replace(remote, "".join(remote.replace('"d"', f'"{name}"') for name in "def"))
+    for pattern in ('<node name="d" id="d" online.*', '(?s)<resource id="d" .*?</resource>'):
+        remote = re.search(pattern, status)[0]
+        status = status.replace(remote, "".join(remote.replace('"d"', f'"{name}"') for name in "def"))
     for name, text in {
         "status.xml": status,
         "fencing": "true\n",
@@ -35,6 +36,7 @@ def test_fencing_is_off_for_every_turn_and_stays_off_until_the_last_host_is_whol
         "upstep_hosts": "nodes",
         "upstep_pacemaker_exec": f"sh {fleet.folder}/tools",
         "upstep_fencing": "suspend",
+        "upstep_driver_timeout": 20,
         "upstep_canary": 0,
         "upstep_max_failures": 1,
         size: 2,

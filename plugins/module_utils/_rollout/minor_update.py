@@ -79,7 +79,7 @@ def direct_minor_update(
 
 
 def _reason_to_wait(run: Run, name: str) -> str:
-    """Ceph's tasks keep to the limit, and would be recorded as done for all hosts."""
+    """External tasks may keep to the limit, and would be recorded as done for all hosts."""
     outside = [host for host in run.settings.left_out if host not in run.settings.excluded]
     if outside and list(PARTS).index(name) > list(PARTS).index(NODES):
         return (

@@ -45,7 +45,7 @@ def plan_skips(run: Run, host: Host, variables: Variables) -> None:
 
 
 def _is_for_another_part(run: Run, host: Host, name: str) -> bool:
-    """A minor update's external parts have the same stages. To skip one for Ceph must not skip migrations."""
+    """A minor update's external parts have the same stages. A skip in one must not reach the next."""
     if not (run.settings.part and run.workflow.external):
         return False
     steps, selects = run.role(host.role)["steps"], run.settings.selection.selects
