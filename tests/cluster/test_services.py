@@ -57,8 +57,9 @@ def test_a_good_update_passes(lab, camera):
     lab.shell(lab.hosts[0], UPDATE.format(month=6, fault=""))
     seen, found = watch.watch(camera, "m", gate.Expectations(5), 20)
     assert found == []
+    digest = lab.shell(lab.hosts[0], "podman inspect --format '{{.Image}}' lab_web")[:12]
     assert describe(changes.changes_in(seen)) == (
-        "1 package (lab-web.noarch 0-1 to 6-1), 1 image (lab_web to web:6)"
+        f"1 package (lab-web.noarch 0-1 to 6-1), 1 image (lab_web to web:6 {digest})"
     )
 
 

@@ -154,6 +154,7 @@ def test_the_second_month_runs_from_the_site_file_past_a_stop_and_a_failure(site
     site.lab.shell(first, "sed -i '$d' /var/log/lab-web")  # The failed step runs again.
     way_past = shlex.split(done.stdout.splitlines()[-1].partition("add: ")[2])
     done, report = site.upstep(*shlex.split(failed["resume"])[1:], *way_past)
+    site.lab.shell(first, "rm /run/lab-fault")
 
     assert (done.returncode, report["outcome"]) == (0, "done")
     assert states(site, report) == ["already-done", "done", "done"]
@@ -189,6 +190,7 @@ def test_a_bad_update_stops_at_the_canary(site, month, fault, named, logged_line
     if site.core != "oldest":
         pytest.skip("the gate is the same on every core")
     canary, other = site.computes
+    before = site.lab.shell(other, RUNNING)
     again = {"upstep_start_over": True} if month > 3 else {}
 
     done, report = site.update(
@@ -200,4 +202,4 @@ def test_a_bad_update_stops_at_the_canary(site, month, fault, named, logged_line
     assert (hosts[canary]["failed_step"], hosts[other]["state"]) == ("health", "untouched")
     assert named in hosts[canary]["message"].splitlines()[0]
     assert logged_line in hosts[canary]["message"]
-    assert_runs(site, other, 2)
+    assert site.lab.shell(other, RUNNING) == before

@@ -14,6 +14,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from resource import RLIMIT_NOFILE, RLIMIT_NPROC, getrlimit
 
 from ansible import constants
 
@@ -24,6 +25,7 @@ from ...module_utils._model.drivers import OWN_ROLES
 DEFAULT_IMAGE = "localhost/upstep-base"
 _FILES = OWN_ROLES / "_rehearsal/files"
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_LIMIT = 16384
 _PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _PREPARE = """
 timeout 60 sh -c 'until systemctl is-system-running | grep -qxE "running|degraded"; do sleep 0.1; done' ||
@@ -83,11 +85,13 @@ def remove_all(work: Path) -> None:
 
 def _run(work: Path) -> list[str]:
     """podman's own limits need a capability that root lacks on many CI machines."""
+    hard = {"nofile": getrlimit(RLIMIT_NOFILE)[1], "nproc": getrlimit(RLIMIT_NPROC)[1]}
+    limits = {name: most if 0 < most < _LIMIT else _LIMIT for name, most in hard.items()}
     return [
         "run",
         f"--label={label_of(work)}",
         "--network=none",
-        "--ulimit=host",
+        *(f"--ulimit={name}={most}:{most}" for name, most in limits.items()),
         "--security-opt=label=disable",
     ]
 
