@@ -60,7 +60,7 @@ class Director:
         return self._reporter().write(outcome, message)
 
     def sum_up(self, report: Mapping[str, Any]) -> None:
-        self.say("\n".join(summary_lines(report)))
+        self._say("\n".join(summary_lines(report)))
 
     def _preflight(self) -> None:
         run, settings = self._run, self._settings
@@ -164,7 +164,7 @@ class Director:
         lines = [f"{title} '{run.settings.id}'{plan}: {len(hosts)} host(s), {done} already done."]
         resumed = (host for host in hosts if host.pending and host.state != "untouched")
         lines += grouped((host.name, host.journal.resumption) for host in resumed)
-        self.say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
+        self._say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
 
     def _release(self) -> None:
         run, player, self._conductor = self._run, self._player, None
@@ -172,12 +172,12 @@ class Director:
         run.is_interrupted = bool(player.interruption)
         locked = [host.name for host in run.hosts() if host.locked]
         if (lost := list(filter(player.has_lost, locked))) and not run.is_interrupted:
-            self.say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
+            self._say(f"Trying {named(lost)} again, for as long as upstep_reconnect_timeout says.")
         for host in lost:
             player.try_again(host)
         self._play("release", Turn("Release the locks", locked, to_its_end=True))
 
-    def say(self, text: str) -> None:
+    def _say(self, text: str) -> None:
         self._logbook.write(text)
         self._player.say(text)
 

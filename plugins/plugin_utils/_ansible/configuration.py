@@ -30,10 +30,11 @@ _FOR_A_RUN = [
 
 def add_plugin_paths(tripleo_ansible: str, config_dir: str) -> None:
     """After the operator's own, in this process and its forks."""
+    parser = _configuration_in(config_dir)
     for name, plugins, key, part in _PATHS:
         # An undercloud has some of them as tripleo-roles and tripleo-plugins.
         found = [Path(tripleo_ansible, it) for it in (part, f"tripleo-{part}")] if tripleo_ansible else []
-        found += _of_the_folder(config_dir, key)
+        found += _of_the_folder(config_dir, parser, key)
         paths = getattr(constants, name)
         if more := [str(it.absolute()) for it in found if it.is_dir() and str(it.absolute()) not in paths]:
             paths.extend(more)
@@ -42,16 +43,18 @@ def add_plugin_paths(tripleo_ansible: str, config_dir: str) -> None:
                 plugins._clear_caches()
 
 
-def _of_the_folder(config_dir: str, key: str) -> Iterator[Path]:
-    path, parser = (
-        Path(config_dir, "ansible.cfg"),
-        configparser.ConfigParser(interpolation=None, strict=False),
-    )
+def _configuration_in(config_dir: str) -> configparser.ConfigParser:
+    path = Path(config_dir, "ansible.cfg")
+    parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read([path] if config_dir else [], encoding="utf-8-sig")
     except (configparser.Error, UnicodeError) as error:
         origin = Origin(str(path), getattr(error, "lineno", 1))
         raise UpstepError("It is no INI file.", origin=origin, fix="Mend or remove it.") from None
+    return parser
+
+
+def _of_the_folder(config_dir: str, parser: configparser.ConfigParser, key: str) -> Iterator[Path]:
     for entry in filter(None, parser.get("defaults", key, fallback="").split(os.pathsep)):
         yield Path(config_dir, os.path.expanduser(entry))  # noqa: PTH111  It never raises.
 

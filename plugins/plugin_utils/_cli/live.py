@@ -23,7 +23,6 @@ _MOST_ROWS = 12
 
 def run_watched(command: Sequence[str], environment: Mapping[str, str], report: str) -> int:
     console, began = Console(highlight=False, soft_wrap=True), time.time()
-    environment = {**environment, "PYTHONUNBUFFERED": "1"}
     pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
     with subprocess.Popen(command, env=environment, **pipes) as process:
         # The terminal sends its signals to the run too, and the run decides how to end.

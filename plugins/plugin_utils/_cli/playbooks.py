@@ -44,6 +44,7 @@ def run_playbook(name: str, args: argparse.Namespace, *, again: Sequence[str] = 
     command = [str(Path(sys.executable).with_name("ansible-playbook")), *words, *args.for_ansible]
     environment = {
         **for_a_run(),
+        "PYTHONUNBUFFERED": "1",
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
         FRONT: json.dumps({"words": [*again, *_repeated(args)], "replaces": len(words) + 1}),
     }
@@ -54,7 +55,7 @@ def run_playbook(name: str, args: argparse.Namespace, *, again: Sequence[str] = 
         report = beside(site.read(settings.REPORT), name if name in ("finalize", "prefetch") else "")
         return run_watched(command, environment, report)
     sys.stdout.flush()
-    return os.execve(command[0], command, {**environment, "PYTHONUNBUFFERED": "1"})
+    return os.execve(command[0], command, environment)
 
 
 def _as_text(text: str) -> Any:

@@ -30,15 +30,15 @@ def open_minor_update(
 ) -> None:
     """``manifests`` are by workflow, and each is rendered in the run's folder."""
     _check_whole(variables, controller)
-    members = [members_of(manifest, variables) for manifest in manifests.values()]
-    hosts = {host for roles in members for names in roles.values() for host in names}
+    members = {workflow: members_of(manifest, variables) for workflow, manifest in manifests.items()}
+    hosts = {host for roles in members.values() for names in roles.values() for host in names}
     hosts &= set(variables.values["ansible_play_hosts_all"])
     run_id = variables.read(table.ID) or manifests[PARTS[NODES].workflow]["default_id"]
     shared = AsPart(NODES, run_id, record_folder(report_path(variables), NAME, run_id), hosts)
     for name in (part["name"] for part in outline["parts"]):
         manifest, own = manifests[PARTS[name].workflow], run.part(name)
         if not hosts & {
-            it for role in manifest["roles"] for it in members_of(manifest, variables)[role["name"]]
+            it for role in manifest["roles"] for it in members[manifest["workflow"]][role["name"]]
         }:
             raise UpstepError(
                 f"No host matches for the part '{PARTS[name].title}'.",

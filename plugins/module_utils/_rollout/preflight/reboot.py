@@ -8,6 +8,7 @@ from ..._base.errors import UpstepError
 from ..._model.workflows import WORKFLOWS
 from ..host.journal import Journal
 from ..host.model import Host
+from ..tags import Selection
 
 
 def choose_for_reboot(host: Host, files: Mapping[str, str]) -> None:
@@ -19,7 +20,7 @@ def choose_for_reboot(host: Host, files: Mapping[str, str]) -> None:
 
 
 def _half_done(host: Host, files: Mapping[str, str]) -> Iterator[UpstepError]:
-    for name in (name for workflow in WORKFLOWS if (name := f"journal-{workflow}.json") in files):
+    for name in (name for name in map(Selection().journal_name, WORKFLOWS) if name in files):
         journal = Journal.parse(files[name], path=f"{host.options.state_dir}/{name}")
         # A run that pauses between two phases may do so for the sake of a reboot.
         if journal.is_half_done and journal.state != "paused":
