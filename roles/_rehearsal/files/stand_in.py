@@ -123,8 +123,9 @@ def add_units(names):
 
 
 def hiera(state, words, options):
-    """Its last word may be a default."""
-    key = next((it for it in words if not it.endswith(".yaml")), "")
+    """Its last word may be a default. One with "=" sets a variable of its scope."""
+    words = [it for it in words if "=" not in it and not it.endswith(".yaml")]
+    key = words[0] if words else ""
     if re.search(r"node_?(name|id)s?$|fqdn|hostname", key):
         name = socket.gethostname()
         return json.dumps([name]) if key.endswith("s") else name

@@ -12,6 +12,7 @@ from ansible_collections.upstep.openstack.plugins.module_utils._emit.playbook im
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.analysis.digest import plan_digest
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.concealer import Concealer
+from ansible_collections.upstep.openstack.plugins.module_utils._sources.folder.download import Download
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 from ansible_collections.upstep.openstack.plugins.module_utils._views.document import plan_document
 from ansible_collections.upstep.openstack.plugins.module_utils._views.plan_page import About, plan_page
@@ -294,3 +295,8 @@ def test_an_external_workflow_has_work_as_long_as_its_deploy_steps_have(tmp_path
     assert list(stages(compiled(tmp_path, changes, workflow)).values()) == [["keystone"]]
     with pytest.raises(UpstepError, match="nothing to run"):
         compiled(tmp_path, {**changes, "external_deploy_steps_tasks.yaml": "[]"}, workflow)
+
+
+def test_a_role_has_its_own_variables_and_not_those_of_a_longer_name(tmp_path):
+    write_folder(tmp_path, roles=["Compute", "ComputeHCI"])
+    assert Download(str(tmp_path), Secrets()).variables_of("Compute")["role_motto"] == "of-Compute"

@@ -87,7 +87,7 @@ class Download:
 
     def variables_of(self, role: str) -> dict[str, Any]:
         """Those of its hosts, with markers for the secrets."""
-        groups = (f"group_vars/{name}*" for name in ("all", "overcloud", role))
+        groups = (f"group_vars/{it}{end}" for it in ("all", "overcloud", role) for end in ("", ".*", "/*"))
         names = [name for pattern in groups for name in self.folder.names(pattern)]
         hosts = {PurePosixPath(name).parent.name for name in self.folder.names(f"{role}/*/*")}
         names += [name for name in self.folder.names("host_vars/*") if PurePosixPath(name).name in hosts][:1]
