@@ -154,6 +154,22 @@ questions:
     type: multiplechoice
     required: false
     choices: [suspend, keep]
+  - &previous_config_dir
+    variable: upstep_previous_config_dir
+    question_name: Previous config-download folder
+    question_description: The one that the hosts were on before the update, as a path in the project.
+    type: text
+    required: false
+    min: 0
+    max: 1024
+  - &undo_packages
+    variable: upstep_undo_packages
+    question_name: Put back the packages too
+    question_description: With false, only containers and configuration go back.
+    type: multiplechoice
+    required: false
+    choices: ["true", "false"]
+    default: "true"
   - &workflow
     variable: upstep_workflow
     question_name: Major upgrade or minor update
@@ -263,6 +279,19 @@ job_templates:
         description: ""
         spec: [*config_dir, *batch, *window, *domain, *deadline, *stop_after, *fencing, *take_over, *start_over,
                *leave_out, *skip, *reason]
+
+  - <<: *job
+    natural_key: {type: job_template, name: Upstep undo, organization: *organization}
+    name: Upstep undo
+    description: Undoes a minor update on the hosts that it has reached.
+    playbook: undo.yml
+    ask_limit_on_launch: true
+    related:
+      credentials: [*credential]
+      survey_spec:
+        name: Undo
+        description: ""
+        spec: [*id, *previous_config_dir, *undo_packages, *batch, *window, *stop_after, *fencing, *take_over, *leave_out]
 
   - <<: *job
     natural_key: {type: job_template, name: Upstep validate, organization: *organization}

@@ -14,6 +14,7 @@ from ..module_utils._rollout.host.prefetch import Prefetch
 from ..module_utils._rollout.host.remote import Remote
 from ..module_utils._rollout.preflight.survey import survey, survey_member
 from ..module_utils._rollout.status import host_status, host_statuses
+from ..module_utils._rollout.undo.put_back import prove, put_back
 from ..module_utils._rollout.variables import plain
 from ..plugin_utils._ansible.action import OperationAction
 from ..plugin_utils._ansible.controller import current_run
@@ -63,6 +64,7 @@ class ActionModule(OperationAction):
 
     def operation_before_downloads(self) -> dict[str, Any]:
         with self._checkpoint() as point:
+            prove(point.host, self.execute)
             packages = Prefetch(point.host, self.variables, point.remote).packages()
             return {"packages": packages, "drivers": point.host.prefetchers}
 
@@ -75,6 +77,12 @@ class ActionModule(OperationAction):
         with self._checkpoint(patient=True) as point:
             point.record(plain(stage))
             return {"next": point.host.step}
+
+    def operation_put_back(self) -> dict[str, Any]:
+        with self._checkpoint() as point:
+            if wanted := point.host.put_back:
+                put_back(point.host, wanted, self.execute)
+            return {"changed": True}
 
     def operation_gate(self) -> None:
         with self._checkpoint(patient=True) as point:

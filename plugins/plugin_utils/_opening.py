@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..module_utils._model import minor_update
-from ..module_utils._model.workflows import REBOOT
+from ..module_utils._model.workflows import REBOOT, UNDO
 from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.preflight.minor_update import open_minor_update
 from ..module_utils._rollout.preflight.start import open_run
@@ -32,6 +32,8 @@ def open_workflow(run: Run, workflow: str, variables: Variables, controller: Con
     elif workflow == REBOOT.name:
         planning.render_reboot(variables, run.folder)
         open_run(run, planning.open_manifest(folder), str(folder), variables, controller)
+    elif workflow == UNDO.name:
+        open_run(run, planning.render_undo(variables, run.folder), str(folder), variables, controller)
     else:
         validating = variables.flag("__upstep_validate")
         findings, notes = planning.render_workflow(variables, workflow, run.folder, validating=validating)

@@ -19,10 +19,12 @@ from ..module_utils._emit.playbook import step_writers, workflow_files
 from ..module_utils._model import minor_update, settings
 from ..module_utils._model.manifest import MANIFEST_FILE, MANIFEST_VERSION, Manifest
 from ..module_utils._model.preview import Rollouts
-from ..module_utils._model.workflows import WORKFLOWS
+from ..module_utils._model.workflows import UNDO, UPDATE, WORKFLOWS
+from ..module_utils._plan.analysis.digest import procedure_digest
 from ..module_utils._plan.minor_update import outline
 from ..module_utils._plan.model import Plan
 from ..module_utils._plan.reboot import as_reboot
+from ..module_utils._plan.undo import as_undo
 from ..module_utils._plan.validation import only_validations
 from ..module_utils._rollout.controller import Controller
 from ..module_utils._rollout.schedule.preview import rollouts
@@ -47,9 +49,13 @@ def blacklist(variables: Variables) -> Sequence[str]:
 
 
 def compile_variables(
-    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False
+    variables: Variables, workflows: Sequence[str], *, placeholders: bool = False, folder: str = ""
 ) -> Compilation:
+    """A config-download ``folder`` replaces the source that the variables name."""
     options = _options(variables, workflows)
+    if folder:
+        options |= {it.name: it.default for it in settings.OF_SOURCE if it is not settings.ROLES}
+        options[settings.CONFIG_DIR.name] = folder
     if not (source_of(options).has_templates or options["config_dir"]):
         raise UpstepError(
             "There are no templates to read.",
@@ -90,6 +96,31 @@ def render_reboot(variables: Variables, folder: Path) -> None:
     except NothingToRun:
         compilation = compile_variables(variables, ["upgrade"], placeholders=True)
     _render(as_reboot(compilation.plan), compilation, folder)
+
+
+def render_undo(variables: Variables, folder: Path) -> Manifest:
+    """A role's digest is that of its update from the previous folder, which a host's journal may know."""
+    previous = variables.read(settings.PREVIOUS_CONFIG_DIR)
+    if not variables.read(settings.ID):
+        raise UpstepError("The update to undo is not named.", fix="Set upstep_id. `upstep status` shows it.")
+    if variables.read(settings.CONFIG_DIR) and not previous:
+        raise UpstepError(
+            "Undo needs the config-download folder that the hosts were on before the update.",
+            fix="Name it with upstep_previous_config_dir.",
+        )
+    try:
+        compilation = compile_variables(variables, [UPDATE.name], placeholders=not previous, folder=previous)
+    except NothingToRun:
+        raise UpstepError(
+            "These templates have no minor update, and a major upgrade cannot be undone.",
+            fix="Finish the upgrade, or restore the hosts from their backup.",
+        ) from None
+    _render(as_undo(compilation.plan), compilation, folder)
+    manifest = open_manifest(folder / UNDO.name)
+    digests = {it.role.name: procedure_digest(it) for it in compilation.plan.procedures}
+    for role in manifest["roles"]:
+        role["digest"] = digests[role["name"]]
+    return manifest
 
 
 def _render(plan: Plan, compilation: Compilation, folder: Path) -> None:

@@ -87,7 +87,7 @@ def test_the_templates_and_the_playbooks_that_awx_lists_are_the_same():
     listed = {path.name for path in PROJECT.glob("*.yml") if opens_a_play.search(path.read_text())}
     assert {template["playbook"] for template in TEMPLATES.values()} == listed
     assert {name.removesuffix(".yml") for name in listed} == set(
-        "plan validate prefetch upgrade update minor_update reboot stop status finalize".split()
+        "plan validate prefetch upgrade update minor_update undo reboot stop status finalize".split()
     )
 
 

@@ -19,6 +19,7 @@ from support.containers import run
 from support.cores import program
 from support.faults import wait_until
 from support.shared import SHARED, needs_shared
+from support.small_folder import write_folder
 
 pytestmark = [pytest.mark.long, needs_shared]
 TRAINS_PACEMAKER = {
@@ -26,7 +27,8 @@ TRAINS_PACEMAKER = {
 }
 SERVICES = {"haproxy": [], "mysql": [], "rabbitmq": [], "api": API_TASKS}
 WRITES = ("row", "message")
-UPDATE = "upstep.openstack.update"
+UPDATE, UNDO = "upstep.openstack.update", "upstep.openstack.undo"
+MYSQL = "mysql --socket=/var/lib/mysql/mysql.sock -e"
 FENCING = "crm_attribute --query --quiet --name stonith-enabled"
 # `crm_resource --wait` can wait for ever on an idle cluster that has a remote node.
 IDLE = "sleep 2; until crmadmin --status $(crmadmin --dc_lookup --quiet) | grep -q S_IDLE; do sleep 1; done"
@@ -146,6 +148,64 @@ def test_with_the_admin_socket_an_update_fails_no_request(site):
     # Train's tasks stop the cluster, so the driver has no use for standby.
     configuration = site.shell(site.hosts[0], "cibadmin --query --scope configuration")
     assert not any(word in configuration for word in ("standby", "shutdown-lock", "upstep-ban"))
+
+
+def folder_of(site, month):
+    """As in TripleO, the bundles start a fixed name, which the update gives to the new image."""
+    image = f"localhost/lab:{month}"
+    files = {
+        "Controller/service_names.yaml": ["pacemaker", "haproxy", "mysql", "rabbitmq"],
+        "Controller/docker_config.yaml": {"step_2": {"init_bundle": {"image": image}}},
+        "Controller/update_tasks.yaml": [
+            at_step(1, "pcs cluster stop"),
+            at_step(2, f"podman tag {image} localhost/lab:latest; test ! -e /srv/fault"),
+            at_step(4, "pcs cluster start"),
+        ],
+        "Controller/host_prep_tasks.yaml": [{"copy": {"content": str(month), "dest": "/etc/lab-month"}}],
+        "group_vars/Controller": {"tripleo_role_name": "Controller"},
+    }
+    return str(write_folder(site.folder / f"month-{month}", files, roles=["Controller"]))
+
+
+def test_a_controller_goes_back_under_load_unless_its_schema_has_moved_on(site):
+    host, old, new = site.hosts[0], folder_of(site, 1), folder_of(site, 2)
+    site.shell(
+        host,
+        "printf 1 >/etc/lab-month; podman tag localhost/lab:latest localhost/lab:1; "
+        "podman commit --quiet $(podman create --name new localhost/lab:1 true) localhost/lab:2; podman rm new",
+    )
+    site.variables = {"upstep_config_dir": new, "upstep_previous_config_dir": old, "upstep_id": "back"}
+    site.variables |= {"upstep_fencing": "suspend", "upstep_health_settle": 1}
+    state = "cat /etc/lab-month; echo; podman inspect --format '{{.Image}}' $(podman ps -qf name=bundle)"
+    before = site.shell(host, state).split()
+
+    with site.under_load("controllers", site.vip, *site.hosts) as requests:
+        site.start(UPDATE, "--limit", host).result(succeeds=True)
+        assert len(before) == 4 and not set(before) & set(site.shell(host, state).split())
+        undone = site.start(UNDO).result(succeeds=True)
+        print(undone.output[-1500:])
+        assert list(undone.states.values()) == ["done", "untouched", "untouched"]
+        assert site.shell(host, state).split() == before
+        site.shell(host, "touch /srv/fault")
+        assert site.start(UPDATE, "--limit", host).result(succeeds=False).says("it has left its cluster")
+        site.shell(host, "rm /srv/fault")
+        undone = site.start(UNDO).result(succeeds=True)
+    found = figures("An update and its undo, twice", requests)
+    assert (found["acknowledged and lost"], site.fenced) == (0, []) and min(found["requests"].values()) > 50
+    assert site.shell(host, state).split() == before and site.shell(host, FENCING) == "true"
+    assert not undone.hosts[host]["left_changed"]
+
+    files = {
+        "Controller/update_tasks.yaml": [at_step(1, f"{MYSQL} 'ALTER TABLE lab.rows_written ADD n INT'")]
+    }
+    schema = write_folder(site.folder / "schema", files, roles=["Controller"])
+    (schema / "group_vars/Controller").write_text("tripleo_role_name: Controller")
+    site.start(UPDATE, "--limit", host, upstep_config_dir=str(schema)).result(succeeds=True)
+    try:
+        assert site.start(UNDO).result(succeeds=False).says("Changed: the schema of the database lab.")
+        assert site.shell(host, state).split() == before
+    finally:
+        site.shell(host, f"{MYSQL} 'ALTER TABLE lab.rows_written DROP n'")
 
 
 def test_with_the_stock_socket_and_fencing_on_no_write_is_lost_and_no_node_fenced(site):

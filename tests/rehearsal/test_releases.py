@@ -1,6 +1,7 @@
 """TripleO's own roles rehearse with nothing written by hand."""
 
 import json
+from importlib.metadata import version
 
 import pytest
 from support import releases
@@ -11,6 +12,9 @@ from support.shared import needs_shared
 pytestmark = [pytest.mark.long, needs_shared]
 # With no insecure registry, Heat leaves this set_fact without a fact.
 REAL_FAULTS = {"zed": {"Set container_registry_insecure_registries fact."}}
+if tuple(map(int, version("ansible-core").split(".")[:2])) >= (2, 19):
+    # It gives dict2items a text, which earlier cores turned into a map.
+    REAL_FAULTS["tungsten"] = {"prepare podman env args"}
 ROLES = {"tungsten": ("ContrailController", "ContrailDpdk")}
 
 

@@ -16,7 +16,7 @@ def test_the_report_places_a_failure_and_its_command_resumes(fleet):
     failed = result.hosts["h2"]
     assert (failed["failed_step"], failed["task"]) == ("upgrade_tasks step 1", "stop")
     assert failed["origin"] == f"widget.yaml:{line}"
-    assert result.says("Nothing is rolled back")
+    assert result.says("To resume: ansible-playbook")
     assert not list(fleet.folder.glob("state/*/lock"))
     assert (fleet.folder / "upstep-report.html").exists()
 

@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 from support.shared import needs_shared
-from support.site_lab import TRIPLEO
+from support.site_lab import EVERYTHING, RUNNING, TRIPLEO, assert_runs, by_name, states
 
 pytestmark = [pytest.mark.long, needs_shared]
 
@@ -19,28 +19,6 @@ A_MONTHS_FILES = {
     ),
 }
 
-# The first three come from inside the running container; the last is whether systemd watches that container.
-RUNNING = """
-for file in package/month config/month image; do curl -fsS http://127.0.0.1:8080/$file; done
-rpm -q lab-web
-podman inspect --format '{{.ImageName}}' lab_web
-systemctl is-active tripleo_lab_web
-monitor=$(podman inspect --format '{{.State.ConmonPid}}' lab_web)
-[ "$(systemctl show --value -p MainPID tripleo_lab_web)" = "$monitor" ]
-"""
-EVERYTHING = """
-podman inspect --format '{{.Id}} {{.State.StartedAt}}' lab_web
-podman images --quiet
-rpm -qa
-find /etc /var/lib/upstep /var/lib/config-data /var/lib/container-* /var/lib/tripleo-config /var/log/lab-web \
-  -type f -printf '%p %T@\\n' 2>/dev/null | sort
-"""
-
-
-def assert_runs(site, host, month):
-    expected = [*[str(month)] * 3, f"lab-web-{month}-1.noarch", f"127.0.0.1:8787/web:{month}", "active"]
-    assert site.lab.shell(host, RUNNING).splitlines() == expected, host
-
 
 def logged(site, host):
     return site.lab.shell(host, "touch -a /var/log/lab-web && cat /var/log/lab-web").splitlines()
@@ -50,14 +28,6 @@ def work_of(site, host, *months):
     whole = ["container_image_prepare", "ovn", *A_MONTHS_WORK, "online_upgrade"]
     parts = whole if host == site.controller else A_MONTHS_WORK
     return [f"{month} {part}" for month in months for part in parts]
-
-
-def by_name(report):
-    return {host["name"]: host for host in report["hosts"]}
-
-
-def states(site, report):
-    return [by_name(report)[host]["state"] for host in site.lab.hosts]
 
 
 @pytest.fixture(scope="module")

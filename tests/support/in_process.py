@@ -85,7 +85,7 @@ class InProcess(Fleet):
         outcome = run.run(playbook.rpartition(".")[2])
         self.on_end()
         output = "\n".join(run.lines)
-        assert (outcome in ("done", "paused")) == succeeds, output
+        assert (outcome in ("done", "paused", "prefetched")) == succeeds, output
         return Result(int(not succeeds), output, json.loads((self.folder / "upstep-report.json").read_text()))
 
 
@@ -208,6 +208,9 @@ class _Playbook:
             for host in turn.hosts:
                 with suppress(AnsibleConnectionFailure):
                     self._call(host_journal, host, own.removesuffix("s"))
+        elif own == "prefetch":
+            for host in turn.hosts:
+                self._call(host_journal, host, "before_downloads")
         elif own != "others":
             self.play_window(turn, lambda ended: None, together=turn.hosts)
 

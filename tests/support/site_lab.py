@@ -11,12 +11,43 @@ import yaml
 from . import folders
 from .containers import SITE_HOST, Lab, containers, run
 from .cores import VENVS, program
+from .faults import Running
 
 HERE = Path(__file__).parents[1] / "site"
 TRIPLEO = VENVS / "tripleo"
 # A host takes minutes, so the two Computes go together.
 SIDE_BY_SIDE = {"upstep_canary": 0, "upstep_batch": {"Compute": 2}}
 HOST_VARIABLES = {**SITE_HOST, "lab_units": ["openvswitch"]}
+
+# The first three come from inside the running container; the last is whether systemd watches that container.
+RUNNING = """
+for file in package/month config/month image; do curl -fsS http://127.0.0.1:8080/$file; done
+rpm -q lab-web
+podman inspect --format '{{.ImageName}}' lab_web
+systemctl is-active tripleo_lab_web
+monitor=$(podman inspect --format '{{.State.ConmonPid}}' lab_web)
+[ "$(systemctl show --value -p MainPID tripleo_lab_web)" = "$monitor" ]
+"""
+EVERYTHING = """
+podman inspect --format '{{.Id}} {{.State.StartedAt}}' lab_web
+podman images --quiet
+rpm -qa
+find /etc /var/lib/upstep /var/lib/config-data /var/lib/container-* /var/lib/tripleo-config /var/log/lab-web \
+  -type f -printf '%p %T@\\n' 2>/dev/null | sort
+"""
+
+
+def assert_runs(site, host, month):
+    expected = [*[str(month)] * 3, f"lab-web-{month}-1.noarch", f"127.0.0.1:8787/web:{month}", "active"]
+    assert site.lab.shell(host, RUNNING).splitlines() == expected, host
+
+
+def by_name(report):
+    return {host["name"]: host for host in report["hosts"]}
+
+
+def states(site, report):
+    return [by_name(report)[host]["state"] for host in site.lab.hosts]
 
 
 def settings(*, mended):
@@ -75,17 +106,29 @@ class Site:
             already_run=False,
         )
 
+    def _arguments(self, folder, playbook, variables):
+        given = {"upstep_config_dir": str(folder), **variables}
+        return [
+            "-i",
+            str(folder / folders.INVENTORY),
+            f"upstep.openstack.{playbook}",
+            "-e",
+            json.dumps(given),
+        ]
+
+    def start(self, folder, playbook, **variables):
+        """In the background."""
+        argv = ["ansible-playbook", *self._arguments(folder, playbook, variables)]
+        return Running(self.work / "run", argv, self.core, settings(mended=self.core == "newest"))
+
     def update(self, folder, *options, playbook="update", mended=None, **variables):
         """The finished command, and its report if it got as far as the hosts."""
         report = self.work / "report.json"
         report.unlink(missing_ok=True)
-        given = {"upstep_config_dir": str(folder), "upstep_report": str(report), **variables}
-        given = given if options else SIDE_BY_SIDE | given
-        command = [program(self.core, "ansible-playbook"), "-i", folder / folders.INVENTORY]
+        given = {**({} if options else SIDE_BY_SIDE), "upstep_report": str(report), **variables}
+        command = [program(self.core, "ansible-playbook"), *self._arguments(folder, playbook, given)]
         env = settings(mended=self.core == "newest" if mended is None else mended)
-        done = run(
-            *command, f"upstep.openstack.{playbook}", "-e", json.dumps(given), *options, env=env, check=False
-        )
+        done = run(*command, *options, env=env, check=False)
         print(done.stdout)
         return done, json.loads(report.read_text()) if report.exists() else None
 

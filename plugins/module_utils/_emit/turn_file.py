@@ -11,7 +11,7 @@ from .._base.yaml_text import comment, dump, inert
 from .._model import stages
 from .._model.drivers import drivers_of
 from .._model.manifest import PlaceEntry
-from .._model.workflows import BATCHED_LISTS, CONVERGE, REBOOT, Workflow, phase_of
+from .._model.workflows import BATCHED_LISTS, CONVERGE, REBOOT, UNDO, Workflow, phase_of
 from .._plan.analysis.effects import effects, is_delegated
 from .._plan.model import Plan, Procedure, Step
 from .._plan.order.stages import after_converge
@@ -57,6 +57,13 @@ _BOOTED = {
     "upstep.openstack.host_journal": {"operation": "booted"},
 }
 _OWN: dict[str, tuple[str, dict[str, Any]]] = {
+    stages.PUT_BACK: (
+        "Then it starts what the update left down, and restarts what runs on those packages.",
+        {
+            "name": "Put back the packages and the images",
+            "upstep.openstack.host_journal": {"operation": "put_back"},
+        },
+    ),
     stages.REBOOT: (
         "Only with upstep_reboot. A cluster's hosts arrive here together, and go one at a time.",
         {**_REBOOT, "throttle": f"{{{{ 1 if {_OF_HOST}.lockstep else 0 }}}}"},
@@ -116,6 +123,7 @@ def places(plan: Plan, workflow: Workflow) -> list[PlaceEntry]:
         *others(main, stages.READY, stages.BEFORE_HOST, stages.LEAVE),
         *of_steps([step for step in early if not step.converges]),
         *(others(main, stages.REBOOT) if workflow == REBOOT else ()),
+        *(others(main, stages.PUT_BACK) if workflow == UNDO else ()),
         *others(main, stages.PREPARE),
         *others(CONVERGE, CONVERGE),
         *of_steps([*early, *(step for step in late if step.key != workflow.post_list)]),

@@ -12,14 +12,15 @@ from .._base.phrases import named
 from .snapshot import KINDS, Change, changes_of
 
 _NAMES_SHOWN, _GROUPS_SHOWN = 3, 12
+_FINISHED = ("done", "already-done")
 
 
-def describe(changes: Mapping[str, Any]) -> str:
+def describe(changes: Mapping[str, Any], shown: int = _NAMES_SHOWN) -> str:
     parts = []
     for kind in KINDS:
         if found := changes_of(changes, kind):
             count = len(found) + (changes.get("unlisted_files", 0) if kind == "files" else 0)
-            names = [words_for(kind, one) for one in found[:_NAMES_SHOWN]] + ["..."] * (count > _NAMES_SHOWN)
+            names = [words_for(kind, one) for one in found[:shown]] + ["..."] * (count > shown)
             noun = kind.removesuffix("s") if count == 1 else kind
             parts.append(names[0] if kind == "kernel" else f"{count} {noun} ({', '.join(names)})")
     return ", ".join(parts) or "nothing"
@@ -54,7 +55,7 @@ def alike(hosts: Iterable[Mapping[str, Any]]) -> list[Alike]:
     """From a report's hosts. Those that stand out come last."""
     roles: dict[tuple[str, bool], list[Mapping[str, Any]]] = defaultdict(list)
     for host in (host for host in hosts if host.get("changes")):
-        roles[host["role"], host["state"] in ("done", "already-done")].append(host)
+        roles[host["role"], host["state"] in _FINISHED].append(host)
     groups: dict[object, Alike] = {}
     for (role, finished), members in roles.items():
         prints = [hash(frozenset(_keys(host))) for host in members]
@@ -87,7 +88,25 @@ def change_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
             yield f"Changed on {named(group.names)}: {describe(group.changes)}."
     if rest := [name for group in groups[_GROUPS_SHOWN:] for name in group.names]:
         yield f"Changed in yet other ways: {named(rest)}. The report has their changes."
-    yield from (f"Needs a reboot: {named(names)} ({why})." for why, names in reboots(hosts).items())
+    yield from _reboot_lines(hosts)
+
+
+def undo_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    """After an undo, a host's changes are what differs from before the update."""
+    finished = [host for host in hosts if host["state"] in _FINISHED]
+    for group in alike(finished):
+        if any(group.changes[kind] for kind in KINDS):
+            rest = describe(group.changes, _GROUPS_SHOWN)
+            yield f"Partly undone on {named(group.names)}. This still differs from before the update: {rest}."
+        else:
+            yield f"Undone on {named(group.names)}: nothing differs from the snapshot before the update."
+    if unseen := [host["name"] for host in finished if not host.get("changes")]:
+        yield f"What still differs on {named(unseen)} is unknown."
+    yield from _reboot_lines(hosts)
+
+
+def _reboot_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    return (f"Needs a reboot: {named(names)} ({why})." for why, names in reboots(hosts).items())
 
 
 def _keys(host: Mapping[str, Any]) -> dict[tuple[object, ...], tuple[str, Change]]:

@@ -92,9 +92,9 @@ def cluster_units() -> dict[str, str]:
     return {title: unit for driver in drivers for title, unit in driver.facts.get("in_cluster", {}).items()}
 
 
-def clustered_units_script() -> str:
-    """Prints the units on a host that a cluster runs, and may move to another."""
-    return "\n".join(driver.facts.get("runs_units", "") for driver in own_drivers().values())
+def drivers_script(key: str) -> str:
+    """What all of them have under that key of driver.yml."""
+    return "\n".join(driver.facts.get(key, "") for driver in own_drivers().values())
 
 
 def module_environment() -> dict[str, str]:

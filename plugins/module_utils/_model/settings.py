@@ -208,6 +208,14 @@ DRIVER_TIMEOUT = Setting("driver_timeout", NUMBER, 600, "host", by_role=True,
     help="Seconds for each of a driver's stages")
 OF_TURN = _since(PREFETCH)
 
+# Undo.
+PREVIOUS_CONFIG_DIR = Setting("previous_config_dir", SOURCE_PATH, "", "run",
+    flags=("--previous-config-dir",), metavar="DIR",
+    help="The config-download folder that the hosts were on before the update")
+UNDO_PACKAGES = Setting("undo_packages", FLAG, True, "host", flags=("--undo-packages",), metavar="true|false",
+    help="With `false`, only containers and configuration go back")
+OF_UNDO = _since(PREVIOUS_CONFIG_DIR)
+
 # The cluster drivers.
 PACEMAKER_EXEC = Setting("pacemaker_exec", COMMAND, "", "host", private=True,
     help="What to put before Pacemaker's tools")

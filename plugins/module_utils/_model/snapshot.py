@@ -68,6 +68,29 @@ class Container:
 
 
 @dataclass(frozen=True)
+class Image:
+    engine: str
+    id: str
+    names: tuple[str, ...]
+    sources: tuple[str, ...]
+    """Its names by digest, under which a registry has these very bytes."""
+
+
+@dataclass(frozen=True)
+class WayBack:
+    """What only an undo needs of a snapshot."""
+
+    folder: str
+    """The digest of the config-download folder that the host is about to converge on."""
+    manager: str
+    transaction: int
+    """The last in the history of that package manager; 0 if there is none."""
+    images: tuple[Image, ...]
+    data: Mapping[str, str]
+    """The version of each schema and format of data files, by its name in words."""
+
+
+@dataclass(frozen=True)
 class Snapshot:
     """Packages and checksums are not here: they stay on the host, which tells only how they differ."""
 
@@ -82,6 +105,7 @@ class Snapshot:
     ports: frozenset[str] = frozenset()
     silent: frozenset[str] = frozenset()
     """The programs that are installed and gave no answer."""
+    way_back: WayBack | None = None
 
     def unit(self, name: str) -> Unit:
         return self.units.get(name) or Unit(name)

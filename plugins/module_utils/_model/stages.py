@@ -4,7 +4,7 @@ from __future__ import annotations
 
 READY, LEAVE, PREPARE, RESTORE, VERIFY, REJOIN = "ready", "leave", "prepare", "restore", "verify", "rejoin"
 BEFORE_HOST, AFTER_HOST, ON_FAILURE = "before host", "after host", "on failure"
-REBOOT, RESTART, HEALTH = "reboot", "restart", "health"
+PUT_BACK, REBOOT, RESTART, HEALTH = "put back", "reboot", "restart", "health"
 FINISH = "finish"
 """Runs nothing. It lets a host that has no other stage left be recorded as done."""
 

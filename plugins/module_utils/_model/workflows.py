@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 CONVERGE, SETUP = "converge", "pre-flight"
 VALIDATION_TAG = "validation"
@@ -34,6 +34,12 @@ class Workflow:
     post_list: str = ""
     """Runs after converge and restart; a workflow without one has neither."""
     external: bool = False
+    undoes: str = ""
+    """The workflow whose journal and first snapshot it takes over."""
+
+    @property
+    def recorded_as(self) -> str:
+        return self.undoes or self.name
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -68,4 +74,7 @@ FINALIZE = Workflow("finalize", "Finalize", ("finalize",))
 """It has no task lists and no plan, but is scheduled and journalled like the others."""
 REBOOT = Workflow("reboot", "Reboot", ("reboot",))
 """Its plan has the site's roles, and no step."""
-RUNS = {workflow.name: workflow for workflow in (*WORKFLOWS.values(), FINALIZE, REBOOT)}
+UPDATE = WORKFLOWS["update"]
+UNDO = replace(UPDATE, name="undo", title="Undo of the update", undoes=UPDATE.name)
+"""Its plan is the previous folder's update, without the update tasks."""
+RUNS = {workflow.name: workflow for workflow in (*WORKFLOWS.values(), FINALIZE, REBOOT, UNDO)}

@@ -84,9 +84,10 @@ class Director:
         reporter = self._reporter()
         reporter.write("running")
         self._introduce(reporter.warnings)
-        fetching = [host.name for host in busy if host.downloads or host.prefetchers]
-        self._play("prefetch", Turn("Prefetch", fetching))
-        self._refuse_for("Prefetch has failed.", assurance="No step has run.")
+        fetching = [it.name for it in busy if it.downloads or it.prefetchers or it.put_back]
+        self._play("prefetch", Turn("Prefetch", [] if settings.check_mode else fetching))
+        heading = "The way back is not open." if run.workflow.undoes else "Prefetch has failed."
+        self._refuse_for(heading, assurance="No step has run.")
         if settings.only_prefetch:
             return "prefetched", "" if fetching else "The plan has nothing to download."
         down = self._members_down(self._schedule) | {*settings.owed}
@@ -162,8 +163,9 @@ class Director:
         title = PARTS[run.settings.part].title if run.settings.part else run.workflow.title
         title += "," * bool(run.settings.part)
         lines = [f"{title} '{run.settings.id}'{plan}: {len(hosts)} host(s), {done} already done."]
-        resumed = (host for host in hosts if host.pending and host.state != "untouched")
+        resumed = (host for host in hosts if host.pending and host.journal.is_half_done)
         lines += grouped((host.name, host.journal.resumption) for host in resumed)
+        lines += grouped((host.name, text) for host in hosts for text in host.foreword)
         self._say("\n".join([*lines, *(f"Note: {text}" for text in notes)]))
 
     def _release(self) -> None:

@@ -10,16 +10,16 @@ from typing import Any
 
 from .._base.phrases import grouped
 from .._model import settings as table
-from .._model.workflows import CONVERGE
+from .._model.workflows import CONVERGE, UPDATE
 from .host.journal import Journal
 from .host.lock import is_alive
 from .host.model import Host
 from .host.skips import way_past
 from .look.changes import Shared, abridged
 from .preflight.exclusion import EXCLUDED
-from .resume import resume_text
+from .resume import resume_text, undo_text
 from .state import Run
-from .variables import Variables
+from .variables import Variables, key_of
 
 REPORT_VERSION = 1
 Save = Callable[[dict[str, Any], str, bool], None]
@@ -100,6 +100,7 @@ def blank_report(workflow: str, outcome: str, message: str) -> dict[str, Any]:
         "ended": None if outcome == "running" else time.time(),
         "message": message,
         "resume": "",
+        "undo": "",
         "warnings": [],
         "progress": None,
         "left_out": [],
@@ -134,6 +135,7 @@ class Reporter:
             **entry,
             **reboot_fields(host.sight.reboot_reasons),
             "batch": host.batch,
+            **({"put_back": host.foreword} if host.put_back else {}),
             "waited_seconds": round(host.waited, 1),
             "message": entry["message"] or "\n".join(host.problems),
             # Nothing suggests a way past a guard or the gate.
@@ -160,6 +162,7 @@ class Reporter:
             **({"writer": {key: settings.holder[key] for key in _PROCESS}} if running else {}),
             "digest": self._run.manifest["digest"],
             "resume": "" if is_over else self._resume(outcome),
+            "undo": self._undo() if outcome in ("failed", "stopped") else "",
             "warnings": list(self.warnings),
             "progress": progress,
             "hosts": list(self.entries.values()),
@@ -182,6 +185,14 @@ class Reporter:
         if outcome != "refused" or last_report(path).get("writer") == {key: holder[key] for key in _PROCESS}:
             return path
         return path_for_refusal(path)
+
+    def _undo(self) -> str:
+        run, settings = self._run, self._run.settings
+        reached = any(entry["state"] not in ("untouched", EXCLUDED) for entry in self.entries.values())
+        if not (run.workflow == UPDATE and settings.selection.is_ordinary and reached) or settings.check_mode:
+            return ""
+        has_previous = settings.agreed.get(key_of(table.PREVIOUS_CONFIG_DIR))
+        return undo_text(settings, lacks_folder=bool(run.manifest["config_dir"]) and not has_previous)
 
     def _resume(self, outcome: str) -> str:
         settings, variables = self._run.settings, {}

@@ -6,9 +6,12 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 
+from .._model import settings as table
 from .state import Settings
 
 _LAUNCH = "Launch the template again, with "
+_UPDATES, _UNDO = {"upstep.openstack.update", "upstep.openstack.minor_update"}, "upstep.openstack.undo"
+_OF_THE_UPDATE = tuple(f"{it.flags[-1]}=" for it in (table.ID, table.STOP_AFTER, table.SKIP, table.REASON))
 
 
 def resume_text(settings: Settings, variables: Mapping[str, str]) -> str:
@@ -18,6 +21,24 @@ def resume_text(settings: Settings, variables: Mapping[str, str]) -> str:
         return _LAUNCH + " and ".join([f"upstep_id={settings.id}", *pairs])
     words = [*settings.command, *(word for pair in pairs for word in ("-e", pair))]
     return shlex.join(words).removesuffix(" --")
+
+
+def undo_text(settings: Settings, *, lacks_folder: bool) -> str:
+    """``settings`` are the update's. The operator is to fill in DIR."""
+    given = {table.ID: settings.id, **({table.PREVIOUS_CONFIG_DIR: "DIR"} if lacks_folder else {})}
+    pairs, words = [f"{it.variable}={value}" for it, value in given.items()], settings.command
+    if not settings.holder["controller"]:
+        return f"Launch the template for undo, with {' and '.join(pairs)}"
+    if words[:2] == ["upstep", "run"]:
+        kept = [word for word in words[3:] if not word.startswith(_OF_THE_UPDATE)]
+        flags = [f"{it.flags[-1]}={value}" for it, value in given.items()]
+        return shlex.join(["upstep", "undo", *flags, *kept]).removesuffix(" --")
+    variables = [word for pair in pairs for word in ("-e", pair)]
+    if _UPDATES.isdisjoint(words):
+        return (
+            f"{shlex.join(['ansible-playbook', _UNDO, *variables])}, with this run's inventory and variables"
+        )
+    return shlex.join([*(_UNDO if word in _UPDATES else word for word in words), *variables])
 
 
 def _takes_flags(resume: str) -> bool:

@@ -117,6 +117,10 @@ class Prospect:
     def workflow(self) -> Workflow:
         return RUNS[self.settings.workflow]
 
+    @property
+    def journal_name(self) -> str:
+        return self.settings.selection.journal_name(self.workflow.recorded_as)
+
     def role(self, name: str) -> RoleEntry:
         return next(role for role in self.manifest["roles"] if role["name"] == name)
 

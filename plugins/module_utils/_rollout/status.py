@@ -8,7 +8,7 @@ from typing import Any
 
 from .._base.errors import UpstepError
 from .._base.phrases import grouped, span
-from .._model.workflows import FINALIZE, REBOOT, WORKFLOWS
+from .._model.workflows import FINALIZE, REBOOT, UNDO, WORKFLOWS
 from .host import others, units
 from .host.journal import Journal
 from .host.lock import can_be_taken, is_alive, parse_lock
@@ -32,6 +32,8 @@ def host_statuses(name: str, remote: Remote, *, run_id: str) -> dict[str, dict[s
         file.removeprefix("journal-").removesuffix(".json") for file in files if file.startswith("journal-")
     ]
     found = {workflow: _status(name, remote, files, workflow, run_id) for workflow in ("", *kept)}
+    if found.get(UNDO.undoes, {}).get("undone"):
+        found[UNDO.name] = _status(name, remote, files, UNDO.name, run_id)
     try:
         now, history = Camera(remote.execute, remote.folder).glance()
     except UpstepError as error:
@@ -58,15 +60,17 @@ def _status(
 ) -> dict[str, Any]:
     """A report's entry, with the journal's id, digest and time, and the lock. Changes nothing."""
     lock = parse_lock(files.get("lock"))
-    file = f"journal-{workflow}.json"
+    is_undo = workflow == UNDO.name
+    file = f"journal-{UNDO.undoes if is_undo else workflow}.json"
     state, journal, message = "untouched", None, ""
     try:
         journal = Journal.parse(files[file], path=f"{remote.folder}/{file}") if file in files else None
     except UpstepError as error:
         state, message = "damaged", str(error)
-    finished = _finished(journal)
-    if journal and run_id not in ("", journal.id):
-        state, journal = "done" if run_id in journal.finished else "untouched", None
+    finished, undone = _finished(journal), journal.id if journal and journal.workflow == UNDO.name else ""
+    role = journal.role if journal and undone else ""
+    if journal and (run_id not in ("", journal.id) or bool(undone) != is_undo):
+        state, journal = "done" if run_id in journal.finished and not is_undo else "untouched", None
     elif journal:
         # A driver held it before anything had run.
         state = journal.state if journal.is_half_done or journal.state == "done" else "untouched"
@@ -76,7 +80,7 @@ def _status(
             units.observe(journal, remote.probe(journal.units), since=journal.updated, now=time.time())
         if journal.before and state != "done":
             others.observe(journal, remote.others())
-    entry = host_entry(name, journal.role if journal else "", state, journal)
+    entry = host_entry(name, journal.role if journal else role, state, journal)
     return {
         **entry,
         "message": entry["message"] or message,
@@ -84,6 +88,7 @@ def _status(
         "digest": journal.digest if journal else "",
         "updated": journal.updated if journal else 0,
         "finished": finished,
+        "undone": undone,
         "pin_files": [],
         **(journal.notes if journal else {}),
         "lock": lock and {"holder": lock["holder"], "since": lock["since"], "alive": is_alive(lock)},
@@ -95,7 +100,7 @@ def _finished(journal: Journal | None) -> dict[str, Any] | None:
     """As far as the journal tells. The history also knows who it was, and when."""
     if not (journal and journal.finished):
         return None
-    when = journal.updated if journal.state == "done" else 0
+    when = journal.updated if journal.state == "done" and journal.workflow != UNDO.name else 0
     return {"ids": list(journal.finished), "when": when, "who": ""}
 
 
@@ -129,6 +134,7 @@ def _standing(own: Mapping[str, Entry] | None) -> dict[str, Any]:
         "finished": {
             name: it["finished"] for name, it in own.items() if name in WORKFLOWS and it["finished"]
         },
+        "undone": own.get(UNDO.undoes, {}).get("undone", ""),
         "trouble": [text.removesuffix(".") for text in (*unfinished, own[""].get("trouble")) if text],
         "reboot_reasons": own[""]["reboot_reasons"],
     }
@@ -180,7 +186,8 @@ def settled_report(
     )
     # Between two turns no journal says that anything runs.
     alive = any(entry and entry["lock"] and entry["lock"]["alive"] for entry in found.values())
-    outcome = "running" if alive else _outcome({entry["state"] for entry in hosts.values()})
+    concerned = (it for it in hosts if workflow != UNDO.name or _was_reached(everything.get(it), run_id))
+    outcome = "running" if alive else _outcome({hosts[name]["state"] for name in concerned})
     # No journal tells of a part of a minor update that has not begun.
     parts = {key: whole[key] for key in ("parts", "remains") if key in whole and whole["id"] == run_id}
     parts |= {"workflow": whole["workflow"]} if parts and last else {}
@@ -195,11 +202,20 @@ def settled_report(
         "started": last.get("started")
         or min((step["started"] for host in hosts.values() for step in host["steps"]), default=time.time()),
         "resume": "" if outcome == "done" else (whole if parts else last).get("resume", ""),
+        "undo": "" if outcome == "done" else last.get("undo", ""),
         "warnings": [*locks, *grouped((name, _elsewhere(other, entry)) for name, other, entry in unfinished)],
         "left_out": [name for name in last.get("left_out", ()) if name not in hosts],
         "left_down_elsewhere": any(entry["left_stopped"] or entry["left_down"] for *_, entry in unfinished),
         "hosts": list(hosts.values()),
     }
+
+
+def _was_reached(own: Mapping[str, Entry] | None, run_id: str) -> bool:
+    """By the update of that id, for all that can be seen."""
+    if own is None:
+        return True
+    update = own.get(UNDO.undoes, own[""])
+    return bool(update.get("undone") == run_id or (update["id"] == run_id and update["state"] != "untouched"))
 
 
 def _most_pressing(everything: Mapping[str, Mapping[str, Entry] | None], last: Mapping[str, Any]) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._base.phrases import grouped, named
-from .._model.change_words import change_lines
+from .._model.change_words import change_lines, undo_lines
 from .._model.stages import HEALTH
+from .._model.workflows import UNDO
 from .resume import to_skip
 
 
@@ -40,15 +41,20 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     down = down or any(it["failed_step"] == HEALTH for it in hosts)
     if report["outcome"] not in ("done", "prefetched") and not down:
         yield "Nothing is known to be left down."
-    yield from change_lines(hosts)
+    if report["workflow"] != UNDO.name:
+        yield from change_lines(hosts)
+    elif not report["check_mode"]:
+        yield from undo_lines(hosts)
     if longest := max((host["downtime_seconds"] for host in hosts), default=0):
         yield f"Longest downtime: {longest} s."
     yield from (f"Note: {warning}" for warning in report["warnings"])
     yield from (f"Left for you: {text}" for text in report.get("remains", ()))
     if report.get("record"):
         yield f"The report, its page and the log stay in {report['record']}"
+    if report.get("undo"):
+        yield f"Nothing goes back by itself. To undo: {report['undo']}"
     if report["resume"]:
-        yield f"Nothing is rolled back. To resume: {report['resume']}"
+        yield f"To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
         yield f"If what failed is done by hand, or need not be, add: {to_skip(report['resume'], skips)}"
 

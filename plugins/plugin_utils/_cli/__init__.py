@@ -8,6 +8,7 @@ COMMANDS = {
     "status": "show what each host has run",
     "stop": "ask a run to start no further host",
     "reboot": "reboot the hosts that need it",
+    "undo": "undo a minor update",
     "lint": "check the tasks for faults",
     "render": "write the playbooks",
     "extract": "print the resolved task lists as JSON",

@@ -14,6 +14,7 @@ from ..state import Run
 from ..variables import Variables, plain
 from . import memory, others, skips, units
 from .failure import describe_failure
+from .journal import Journal
 from .lock import held_error, parse_lock
 from .model import Host
 from .remote import Execute, Remote
@@ -25,7 +26,7 @@ class Checkpoint:
         self.settings, self.journal, self.role = run.settings, host.journal, run.role(host.role)
         self.remote = Remote(execute, host.options.state_dir)
         self.witness = Witness(run, host, execute)
-        self._file_name = self.settings.selection.journal_name(self.settings.workflow)
+        self._file_name = run.journal_name
         self._units = units.Units(host.journal, self.role, variables, self.settings.selection)
 
     def lock(self) -> None:
@@ -88,7 +89,8 @@ class Checkpoint:
             others.expect(journal, self.role, following.id, self.variables, self.settings.selection)
         journal.state = "running" if host.pending else "paused"
         if not host.pending and self.run.workflow.phases[-1] in self.settings.phases:
-            journal.state, journal.finished[journal.id], journal.down = "done", journal.digest, {}
+            journal.state, journal.down = "done", {}
+            journal.finished |= {} if self.run.workflow.undoes else {journal.id: journal.digest}
             memory.forget_values(host)
         if not host.pending:
             # First, since no later run comes back to a host whose journal says done.
@@ -118,13 +120,17 @@ class Checkpoint:
         except UpstepError as error:
             host.warnings.append(f"Its journal does not show the failure. {error.message}")
         self.witness.end("held" if host.held else "failed")
-        failure = {**failure, "left_stopped": journal.left_stopped}
+        failure = {**failure, "left_stopped": host.journal.left_stopped}
         return {"hook": host.options.hooks.get(ON_FAILURE, ""), "failure": failure}
 
     def _hold(self, reason: str) -> None:
         host, journal = self.host, self.journal
         host.held, asking = reason, {stage.id for stage in host.stages if stage.only_asks}
-        if not host.resumed and set(journal.done) <= asking:
+        if self.run.workflow.undoes and set(journal.done) <= asking:
+            # Nothing has gone back, so what the journal said before still holds.
+            self.journal = host.journal = Journal.parse(host.stored or "", path=self._file_name)
+            host.state = host.journal.state if host.journal.is_half_done else "untouched"
+        elif not host.resumed and set(journal.done) <= asking:
             host.state, journal.state, journal.steps, journal.failure = "untouched", "paused", [], None
 
     def save(self) -> None:

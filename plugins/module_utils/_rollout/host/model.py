@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..._model.drivers import Driver
+from ..._model.snapshot import Change, Image
 from ..._model.stages import FINISH, READY
 from ..._model.workflows import CONVERGE
 from ..look.fleet import Past
@@ -60,6 +61,22 @@ class Download:
     how: Mapping[str, Any]
     certain: bool
     """The run itself would fail without it."""
+
+
+@dataclass(frozen=True)
+class PutBack:
+    """What an undo promises a host. The gate holds it to that."""
+
+    packages: list[Change]
+    """From the version before the update to the present one."""
+    manager: str
+    transaction: int
+    images: list[Image]
+    """Each with the names that it is to have again."""
+    containers: dict[str, str]
+    """The image that each is to run."""
+    lacks_last: bool
+    """The update was killed before its last snapshot."""
 
 
 @dataclass
@@ -120,6 +137,14 @@ class Host:
     prefetchers: list[str] = field(default_factory=list)
     """The drivers' roles that have downloads of their own."""
     sight: Sight = field(default_factory=Sight)
+    foreword: list[str] = field(default_factory=list)
+    """What the operator is told before any host changes."""
+    put_back: PutBack | None = None
+    has_no_part: bool = False
+    """The update that this run undoes has not reached it."""
+
+    def pass_over(self, state: str) -> None:
+        self.state, self.stages, self.pending, self.downloads, self.prefetchers = state, [], [], [], []
 
     def drop_driver(self, name: str) -> None:
         roles = [driver.role for driver in self.drivers if driver.name == name]

@@ -14,6 +14,7 @@ from ..._model.stages import (
     HEALTH,
     LOCKSTEP,
     PREPARE,
+    PUT_BACK,
     READY,
     REBOOT,
     REJOIN,
@@ -81,6 +82,7 @@ def _files(run: Prospect, host: Host, variables: Variables) -> dict[str, str]:
     }
     has_units = whole and (acts_on_units(role, files, settings.selection) or bool(host.journal.units))
     own = {
+        PUT_BACK: bool(run.workflow.undoes),
         REBOOT: run.workflow == REBOOT_RUN or (whole and variables.read(table.REBOOT, role=host.role)),
         RESTART: has_units,
         HEALTH: whole or host.options.has_own_checks,

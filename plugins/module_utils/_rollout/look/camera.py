@@ -5,17 +5,17 @@ from __future__ import annotations
 import base64
 import binascii
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..._base.errors import UpstepError, too_new
 from ..._base.passwords import without_passwords
-from ..._model.drivers import clustered_units_script
-from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot
+from ..._model.drivers import drivers_script
+from ..._model.snapshot import SNAPSHOT_VERSION, Snapshot, WayBack
 from ..host.remote import Execute, run_script
 from .history import History, read_history
-from .reading import read_snapshot
+from .reading import read_snapshot, read_way_back
 
 _SCRIPT = Path(__file__).with_name("look.sh").read_text(encoding="utf-8")
 _HEADER = "upstep-snapshot"
@@ -35,6 +35,9 @@ class Comparison:
     unlisted: list[str]
     """The package managers that gave no list, on either side."""
     stored: bool
+    way_back: WayBack | None = None
+    later: Collection[str] = ()
+    """The packages that have changed since the last snapshot. Only a look back has these two."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ class Camera:
     execute: Execute
     folder: str
     name: str = "snapshot"
-    """The files are NAME.first and NAME.last."""
+    ending: str = "last"
+    """The files are NAME.first and NAME.ENDING."""
 
     def glance(self, entry: str = "", *, services: bool = False) -> tuple[Snapshot, History]:
         """Its kernels, perhaps its services, and its history. Writes nothing.
@@ -53,9 +57,13 @@ class Camera:
         history = read_history(parts["history"], parts.get("entry", ()), path=f"{self.folder}/history.jsonl")
         return read_snapshot(parts[""]), history
 
-    def take_first(self, mark: str, announcement: str = "") -> Snapshot:
-        """``mark`` ties it to a journal. The announcement goes to syslog."""
-        lines = self._run("first", self.name, _header(mark), announcement)[""]
+    def take_first(self, mark: str, announcement: str = "", *, folder: str | None = None) -> Snapshot:
+        """``mark`` ties it to a journal. The announcement goes to syslog.
+
+        With a ``folder``'s digest, which may be empty, it also has what an undo needs.
+        """
+        way_back = [] if folder is None else [folder]
+        lines = self._run("first", self.name, _header(mark), announcement, *way_back)[""]
         if "full" in lines:
             raise UpstepError(
                 f"Cannot store the first snapshot: {self.folder} is full, or cannot be written to.",
@@ -66,7 +74,14 @@ class Camera:
     def take_last(self, mark: str, *, watch: float | None = None, units: Iterable[str] = ()) -> Comparison:
         """With ``watch``, it runs containers' health checks between two samples, that many seconds apart."""
         seconds = "" if watch is None else f"{watch:g}"
-        parts = self._run("last", self.name, _header(mark), seconds, *units)
+        return self._compared(mark, self._run("last", self.name, _header(mark), seconds, *units))
+
+    def look_back(self, mark: str, *, killed_in: str = "") -> Comparison:
+        """Writes nothing. A killed run took no last snapshot, and ended when it last wrote that journal."""
+        parts = self._run("last", self.name, _header(mark), "", ending="", killed_in=killed_in)
+        return self._compared(mark, parts)
+
+    def _compared(self, mark: str, parts: dict[str, list[str]]) -> Comparison:
         path = f"{self.folder}/{self.name}.first"
         header = (parts.get("first") or parts[""] or [""])[0].removeprefix("damaged\t").split("\t")
         version = header[1] if header[0] == _HEADER and header[1:] else ""
@@ -85,6 +100,8 @@ class Camera:
             differences=[row for row in rows if row[0] in ("+", "-")],
             unlisted=sorted({row[1] for row in rows if row[0] == "unlisted"}),
             stored=["full"] not in rows,
+            way_back=read_way_back(parts.get("back", ())),
+            later=parts.get("later", ()),
         )
 
     def logs(self, sources: Iterable[str]) -> dict[str, list[str]]:
@@ -107,10 +124,11 @@ class Camera:
         """Add to the host's history. False if there was no room."""
         return not self._run("remember", announcement, content=line)[""]
 
-    def _run(self, operation: str, *arguments: str, content: str = "") -> dict[str, list[str]]:
+    def _run(self, operation: str, *arguments: str, **variables: str) -> dict[str, list[str]]:
         """The answer's lines, by section."""
         words = [operation, self.folder, *arguments]
-        answer = run_script(self.execute, _SCRIPT, words, content=content, clustered=clustered_units_script())
+        scripts = {key: drivers_script(key) for key in ("runs_units", "data_versions")}
+        answer = run_script(self.execute, _SCRIPT, words, **{"ending": self.ending, **scripts, **variables})
         try:
             text = base64.b64decode(answer.output).decode(errors="replace")
         except binascii.Error:

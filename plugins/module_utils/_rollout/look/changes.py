@@ -98,7 +98,11 @@ def outdated_in_memory(comparison: Comparison) -> list[str]:
     ):
         return []
     names = (name for side, kind, name, _ in comparison.differences if (side, kind) == ("+", "package"))
-    return sorted({found[1] for name in names if (found := _NEED_A_BOOT.fullmatch(name))})
+    return needing_a_boot(names)
+
+
+def needing_a_boot(packages: Iterable[str]) -> list[str]:
+    return sorted({found[1] for name in packages if (found := _NEED_A_BOOT.fullmatch(name))})
 
 
 def reboot_reasons(now: Snapshot, outdated: Sequence[str]) -> list[str]:

@@ -45,7 +45,10 @@ def _later(own: Past, ids: Sequence[str], when: float) -> Sequence[str]:
 
 
 def fleet_rows(found: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Each host has its role, `finished` (by workflow: ids and when), `trouble` and `reboot_reasons`."""
+    """Each host has its role, `finished` (by workflow: ids and when), `trouble` and `reboot_reasons`.
+
+    One that has gone back from an update has its id as `undone`, and is behind whatever the others have.
+    """
     roles: dict[str, list[str]] = defaultdict(list)
     for name, host in found.items():
         if host["role"] and host["finished"] is not None:
@@ -56,6 +59,9 @@ def fleet_rows(found: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
             pasts = {name: _past(found[name]["finished"].get(workflow)) for name in names}
             for name, ids in missed(pasts).items():
                 behind[name] += [f"{workflow} '{one}'" for one in ids]
+    for name, undone in ((name, host["undone"]) for name, host in found.items() if host.get("undone")):
+        lacking = f"update '{undone}'"
+        behind[name] = [*(it for it in behind[name] if it != lacking), lacking]
     return [
         {
             "name": name,

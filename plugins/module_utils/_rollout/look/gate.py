@@ -91,6 +91,10 @@ def faults(before: Snapshot | None, samples: Sequence[Snapshot], expected: Expec
     return list(dict.fromkeys(found))
 
 
+def is_sidecar(container: str) -> bool:
+    return bool(_SIDECAR.fullmatch(container))
+
+
 def _is_service(unit: Unit) -> bool:
     return not (unit.type == "oneshot" or unit.transient or unit.clustered or _SESSION.fullmatch(unit.name))
 
@@ -127,7 +131,7 @@ def _unit_counts(old: Unit, before: Snapshot, now: Snapshot, expected: Expectati
 
 
 def _container_counts(old: Container, before: Snapshot, now: Snapshot, expected: Expectations) -> bool:
-    if not old.is_up or _loops(old) or _BUNDLE.fullmatch(old.name) or _SIDECAR.fullmatch(old.name):
+    if not old.is_up or _loops(old) or _BUNDLE.fullmatch(old.name) or is_sidecar(old.name):
         return False
     unit = before.unit(old.unit)
     if expected.lets_go(old.name, old.unit) or unit.clustered or _loops(unit):

@@ -49,7 +49,7 @@ units() ( # UNIT...: asked about even if they do not run
     else
         printf 'silent\tsystemctl\n'
     fi
-    sh -c "$clustered" 2>/dev/null | sed "s/^/resource$tab/"
+    sh -c "$runs_units" 2>/dev/null | sed "s/^/resource$tab/"
 )
 
 # The engines print a value on each line. Format strings differ between releases, and the whole holds passwords.
@@ -116,6 +116,31 @@ contents() {
         awk '{ sum = $1; sub(/^[^ ]*  /, ""); gsub(/\t/, " "); print "file\t" $0 "\t" sum }'
 } 2>/dev/null
 
+way_back() { # FOLDER_DIGEST SERVICES
+    printf 'back\t%s\n' "$1"
+    if manager=$(command -v dnf || command -v yum); then
+        timeout 120 "$manager" --noplugins history list |
+            awk -F '|' -v name="${manager##*/}" '$1 + 0 > last { last = $1 + 0 } END { print "transaction\t" name "\t" last + 0 }'
+    fi
+    for engine in podman docker; do
+        printf '%s\n' "$2" | sed -n "s/^container${tab}engine=\"$engine\".*${tab}Image=\"\([^\"]*\)\".*/\1/p" | sort -u |
+            xargs -r timeout 60 $engine inspect --type image --format '{{.Id}}|{{.RepoTags}}|{{.RepoDigests}}' |
+            tr -d '[]' | tr '|' '\t' | sed "s/^/image$tab$engine$tab/"
+    done
+    sh -c "$data_versions" | sed "s/^/data$tab/"
+} 2>/dev/null
+
+changed_later() { # FILE HEADER CONTENTS: the packages that have changed since an update ended
+    if [ "$killed_in" ]; then
+        rpm -qa --nodigest --nosignature --qf '%{INSTALLTIME}\t%{NAME}.%{ARCH}\n' 2>/dev/null |
+            awk -v end="$(stat -c %Y "$folder/$killed_in")" '$1 > end { print $2 }'
+    elif [ "$(head -n 1 "$1" 2>/dev/null)" = "$2" ] && is_whole "$1"; then
+        printf '%s\n' "$3" | differences "$1" | awk -F "$tab" '$2 == "package" { print $3 }'
+    else
+        printf '%s\n' "$3" | differences "${1%.*}.first" | awk -F "$tab" '$2 == "package" { print $3 }'
+    fi
+}
+
 store() { # NAME TEXT
     if printf '%s\nsum\t%s\n' "$2" "$(printf '%s\n' "$2" | cksum)" | dd of="$folder/.$1" bs=64k conv=fsync 2>/dev/null &&
         mv -f "$folder/.$1" "$folder/$1"; then return; fi
@@ -167,10 +192,10 @@ answer() {
         printf '%s\n' "$content" | dd of="$folder/history.jsonl" bs=64k oflag=append conv=notrunc,fsync 2>/dev/null ||
             echo full
         ;;
-    first) # NAME HEADER TEXT
+    first) # NAME HEADER TEXT [FOLDER_DIGEST]: with the last, even if it is empty, it also has the way back
         syslog "$3"
         now=$(services)
-        store "$1.first" "$(printf '%s\n' "$2" "$now" && contents)"
+        store "$1.first" "$(printf '%s\n' "$2" "$now" && if [ $# = 4 ]; then way_back "$4" "$now"; fi; contents)"
         printf '%s\n' "$now"
         ;;
     last) # NAME HEADER WATCH UNIT...: with WATCH seconds, it looks at the services twice, that far apart
@@ -198,7 +223,12 @@ answer() {
         now=$(services "$@")
         printf '[now]\n%s\n[differences]\n' "$now"
         if [ "$first" ]; then printf '%s\n' "$held" | differences "$first"; fi
-        store "$name.last" "$(printf '%s\n' "$header" "$now" "$held")"
+        if [ "$ending" ]; then
+            store "$name.$ending" "$(printf '%s\n' "$header" "$now" "$held")"
+        elif [ "$first" ]; then
+            echo '[back]' && way_back '' ''
+            echo '[later]' && changed_later "$folder/$name.last" "$header" "$held"
+        fi
         ;;
     logs) # ENGINE:NAME...
         for service; do

@@ -5,22 +5,27 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ..._model.snapshot import Container, Snapshot, Unit
+from ..._model.snapshot import Container, Image, Snapshot, Unit, WayBack
 
 _TIME = re.compile(r"(.{19})(\.\d+)?(Z|[+-]\d\d:\d\d)")
 _KERNEL_FLAVOUR = re.compile(r"(?<![a-z])(rt|debug|64k|cloud|rescue)(?![a-z])")
 
 
-def read_snapshot(lines: Iterable[str]) -> Snapshot:
+def _rows(lines: Iterable[str]) -> dict[str, list[list[str]]]:
     rows: dict[str, list[list[str]]] = defaultdict(list)
     for line in lines:
         kind, *fields = line.split("\t")
         rows[kind].append(fields)
+    return rows
+
+
+def read_snapshot(lines: Sequence[str]) -> Snapshot:
+    rows = _rows(lines)
     now, uptime = map(float, rows["clock"][0]) if rows["clock"] else (0, 0)
     resources = {name.removesuffix(".service") for (name,) in rows["resource"]}
     units = dict(named for row in rows["unit"] for named in _unit(_pairs(row), uptime, resources))
@@ -37,7 +42,21 @@ def read_snapshot(lines: Iterable[str]) -> Snapshot:
         containers={one.name: one for one in sorted(found, key=lambda one: (one.is_up, one.engine))},
         ports=frozenset(_ports(rows["port"], rows["ephemeral"])),
         silent=frozenset(name for (name,) in rows["silent"]),
+        way_back=read_way_back(lines),
     )
+
+
+def read_way_back(lines: Iterable[str]) -> WayBack | None:
+    rows = _rows(lines)
+    if not rows["back"]:
+        return None
+    manager, transaction = (rows["transaction"] or [["", "0"]])[0]
+    images = (
+        Image(engine, "sha256:" + digits.removeprefix("sha256:"), tuple(tags.split()), tuple(digests.split()))
+        for engine, digits, tags, digests in (row for row in rows["image"] if len(row) == 4)
+    )
+    data = {row[0]: row[1] for row in rows["data"] if len(row) == 2}
+    return WayBack(rows["back"][0][0], manager, int(transaction), tuple(images), data)
 
 
 def _pairs(fields: Iterable[str]) -> dict[str, str]:

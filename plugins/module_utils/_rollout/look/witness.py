@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection
+from dataclasses import replace
 
 from ..._base.errors import UpstepError
 from ..._model.stages import AFTER_HOST, HEALTH
+from ..._model.workflows import UPDATE
 from ..host import units
 from ..host.model import Host
 from ..host.remote import Execute
 from ..state import Run
+from ..undo.put_back import check_is_back
 from .camera import Camera, Comparison
 from .changes import changes_in, outdated_in_memory, reboot_reasons
 from .gate import Expectations, already_broken
@@ -28,8 +31,10 @@ class Witness:
         self._run, self._host, self._sight, self._settings = run, host, host.sight, run.settings
         selection = run.settings.selection
         self._tags = [] if selection.is_ordinary else sorted(selection.only)
-        name = selection.journal_name(run.settings.workflow).removeprefix("journal").removesuffix(".json")
-        self._camera = Camera(execute, host.options.state_dir, f"snapshot{name}")
+        name = run.journal_name.removeprefix("journal").removesuffix(".json")
+        # An undo keeps the update's last snapshot, which tells what was changed after it.
+        ending = "undone" if run.workflow.undoes else "last"
+        self._camera = Camera(execute, host.options.state_dir, f"snapshot{name}", ending)
 
     def glance(self) -> None:
         host, sight, settings = self._host, self._sight, self._settings
@@ -45,7 +50,7 @@ class Witness:
             self._note(f"{history.damaged} line(s) of {self._camera.folder}/history.jsonl cannot be read.")
         sight.boot, sight.outdated = now.boot, outdated_since(history.entries, now.boot)
         sight.reboot_reasons = reboot_reasons(now, sight.outdated)
-        if history.changes and host.state != "untouched":
+        if history.changes and host.state != "untouched" and not self._run.workflow.undoes:
             self._run.save_changes(host.name, history.changes)
 
     def begin(self) -> None:
@@ -54,10 +59,14 @@ class Witness:
             return
         self._sight.began = time.time()
         if journal.snapshot is None:
-            self._camera.take_first(holder["token"], self._announcement("started"))
+            folder = self._run.manifest["folder_digest"] if self._run.workflow == UPDATE else None
+            self._camera.take_first(holder["token"], self._announcement("started"), folder=folder)
             journal.snapshot = holder["token"]
-        else:
-            self._camera.announce(self._announcement("resumed"))
+            return
+        is_new_undo = self._run.workflow.undoes and not journal.steps
+        self._camera.announce(self._announcement("started" if is_new_undo else "resumed"))
+        if self._host.put_back and self._host.put_back.lacks_last:
+            replace(self._camera, ending="last").take_last(journal.snapshot)
 
     def after_first_hook(self) -> None:
         """The gate comes before the operator's tasks that start these again."""
@@ -80,6 +89,8 @@ class Witness:
         self._take_in(comparison)
         if faults:
             raise failure(self._camera, faults)
+        if self._host.put_back:
+            check_is_back(self._host.put_back, comparison)
 
     def after_reboot(self) -> None:
         now, _ = self._camera.glance()

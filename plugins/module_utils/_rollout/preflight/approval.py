@@ -14,6 +14,7 @@ from ..schedule.groups import by_role, schedule
 from ..schedule.rules import notes, quorum_refusals, rules_of
 from ..schedule.stop_after import with_stop
 from ..state import Approval, Run
+from ..undo.handover import nothing_to_undo
 from ..variables import Variables
 from . import refusals
 from .sameness import stale_hosts
@@ -24,7 +25,7 @@ def approval_of(run: Run, variables: Variables, controller: Controller) -> Appro
     busy = [host for host in hosts if host.pending]
     problems = grouped((host.name, str(it)) for host in busy for it in refusals.unguarded_storage(run, host))
     problems += grouped((name, str(error)) for name, error in stale_hosts(run.settings, hosts))
-    problems += map(str, refusals.for_twins(hosts))
+    problems += map(str, [*refusals.for_twins(hosts), *nothing_to_undo(run, hosts)])
     for role, members in by_role(hosts).items():
         if its_busy := [host for host in members if host.pending]:
             all_seen = all(host.surveyed for host in members)

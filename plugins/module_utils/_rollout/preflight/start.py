@@ -13,7 +13,7 @@ from ..._model import settings as table
 from ..._model.manifest import Manifest
 from ..._model.minor_update import PARTS
 from ..._model.settings_types import amount
-from ..._model.workflows import REBOOT, RUNS, VALIDATION_TAG, WORKFLOWS
+from ..._model.workflows import REBOOT, RUNS, UNDO, VALIDATION_TAG, WORKFLOWS
 from ..controller import Controller
 from ..host.lock import new_holder
 from ..host.skips import check_skips
@@ -66,8 +66,8 @@ def open_run(
     blacklist, dead = manifest["excluded_hosts"], [] if given else dead_hosts(variables)
     excluded = excluded_hosts(blacklist, groups) if given else untouchable(blacklist, variables)
     selection = controller.selection
-    if workflow == REBOOT and not selection.is_ordinary:
-        raise UpstepError("--tags would leave out the reboot.", fix="Run without it.")
+    if workflow in (REBOOT, UNDO) and not selection.is_ordinary:
+        raise UpstepError(f"--tags would leave out the {workflow.name}.", fix="Run without it.")
     if tag := part and PARTS[part.name].tag:
         selection = replace(selection, only=frozenset({tag}))
     if given:

@@ -11,7 +11,7 @@ from ..._base.errors import UpstepError
 from ..._base.yaml_text import dump, inert
 from ..._model import settings as table
 from ..._model.stages import FINISH, READY, ROLLING
-from ..._model.workflows import CONVERGE, REBOOT
+from ..._model.workflows import CONVERGE, REBOOT, UNDO, UPDATE
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.journal import DamagedJournalError, Journal
@@ -27,6 +27,8 @@ from ..look.fleet import Past
 from ..look.witness import Witness
 from ..options import HOOKS, Options, read_options
 from ..state import Run
+from ..undo.handover import take_over
+from ..undo.prospect import foreword_of_update, plan_put_back
 from ..variables import Variables
 from . import refusals
 from .agreement import check_host
@@ -63,7 +65,9 @@ def survey(
         host.machine = files["machine"]
         last = _read_journal(run, host, files, variables.values["groups"]["all"])
         host.problems += map(str, _other_runs(run, host, remote, parse_lock(files.get("lock")), last))
-        if host.state != "already-done":
+        if run.workflow == UNDO:
+            plan_put_back(run, host, last, variables, execute)
+        if host.state != "already-done" and not host.has_no_part:
             host.stages = list(stages_of(run, host, variables))
             host.pending = pending_stages(run, host)
             for stage in (stage for stage in host.pending if stage.place != FINISH):
@@ -77,6 +81,8 @@ def survey(
             Witness(run, host, execute).glance()
         if run.workflow == REBOOT:
             choose_for_reboot(host, files)
+        elif run.workflow == UPDATE and converges and host.pending and host.journal.snapshot is None:
+            host.foreword = foreword_of_update(run, variables)
     except UpstepError as error:
         host.problems.append(str(error))
     host.surveyed = True
@@ -98,7 +104,7 @@ def survey(
 def survey_member(run: Run, variables: Variables, execute: Execute) -> None:
     """Of a host outside the run, on which a quorum counts."""
     folder = variables.agreeing(run.settings.agreed).read(table.STATE_DIR)
-    name = run.settings.selection.journal_name(run.settings.workflow)
+    name = run.journal_name
     text = Remote(execute, folder).read().get(name)
     if text is None or Journal.parse(text, path=f"{folder}/{name}").state not in ("running", "failed"):
         run.note_sound(variables.host)
@@ -131,8 +137,7 @@ def _other_runs(
 
 def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collection[str]) -> Journal | None:
     """Gives it as it was."""
-    settings = run.settings
-    name = settings.selection.journal_name(settings.workflow)
+    settings, name = run.settings, run.journal_name
     host.stored = files.get(name, "")
     try:
         old = Journal.parse(files[name], path=f"{host.options.state_dir}/{name}") if name in files else None
@@ -153,6 +158,8 @@ def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collec
     if settings.given is not None:
         # What is left to do was found on the host itself.
         host.state = host.state if settings.given[host.name] else "already-done"
+    elif run.workflow == UNDO and not take_over(run, host, old, files):
+        return old
     elif old:
         _go_on_from(run, host, old)
     return old
@@ -160,6 +167,11 @@ def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collec
 
 def _go_on_from(run: Run, host: Host, old: Journal) -> None:
     settings = run.settings
+    if old.workflow == UNDO.name != settings.workflow and old.is_half_done and not settings.start_over:
+        raise UpstepError(
+            f"It is half-way through the undo of '{old.id}'.",
+            fix="Finish that with upstep undo, or set upstep_start_over=true to run the whole update.",
+        )
     if settings.id in old.finished and run.workflow != REBOOT:
         host.state, host.journal = "already-done", old if old.id == settings.id else replace(old, skipped=[])
         host.finished_under = compare(old.finished[settings.id], host.digest, run.role(host.role))

@@ -57,7 +57,8 @@ class Conductor:
             return "failed", fault or (self._answer.reason if self._answer else "")
         if self._answer:
             return "stopped", self._answer.reason
-        return "done" if all(host.is_finished for host in self._hosts.values()) else "paused", ""
+        is_done = all(host.is_finished or host.has_no_part for host in self._hosts.values())
+        return "done" if is_done else "paused", ""
 
     @property
     def stop(self) -> str:

@@ -65,3 +65,6 @@ outputs:
         - name: Log the end of the update
           when: step|int == 1
           command: /var/lib/container-config-scripts/lab-log.sh post-update {{ step }}
+        - name: Prune the unused images, as TripleO does
+          when: step|int == 3
+          command: podman image prune --all --force
