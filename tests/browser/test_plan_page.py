@@ -78,6 +78,14 @@ def test_the_filter_keeps_matching_tasks_and_their_services(visit, html):
 
 def test_findings_and_the_schedule_show_with_scripts_turned_off(visit, html):
     page = visit(html, java_script_enabled=False)
-    page.locator("#findings summary", has_text="stop-without-start").click()
+    expect(
+        page.locator("#findings summary", has_text="A service is stopped, and no task starts it")
+    ).to_be_visible()
     expect(page.locator(".finding:visible", has_text="worker-unit")).to_contain_text("worker.yaml:")
     expect(page.locator(".schedule li:visible")).to_have_text(["h1 (canary)", "h2"])
+
+
+def test_a_missing_converge_is_told_on_the_first_screen(visit, html):
+    page = visit(html)
+    expect(page.locator(".no-converge")).to_be_in_viewport()
+    expect(page.locator(".briefing")).to_contain_text("No. The only way back is your backup.")

@@ -7,13 +7,12 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 from support import releases
+from support.browsing import OVERFLOW, PHONE
 from support.cli import upstep
 from support.fleet import Fleet, traced
 from support.shared import needs_shared
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 A4_LESS_MARGINS = {"viewport": {"width": 703, "height": 1032}}
-OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +36,7 @@ def printed(page, folder):
 def test_the_plan_names_the_site_and_shows_its_schedule_and_what_the_grid_cannot_see(visit, train):
     page = visit(train)
     expect(page.locator("h1")).to_have_text("Plan for paris")
-    expect(page.locator(".figures")).to_contain_text(f"ReleaseTrain Planned on{date.today()}")
+    expect(page.locator(".about")).to_contain_text(f"Release Train. Planned on {date.today()}")
     controller, compute = page.locator(".schedule", has_text="Minor update").locator("tr.item").all()
     expect(controller.locator("li")).to_have_text(["ctl-0 (canary)", "ctl-1", "ctl-2"])
     expect(controller).to_contain_text("Galera: every member must be Synced")
@@ -72,6 +71,9 @@ def test_links_lead_to_tasks_also_through_a_filter(visit, train):
     ids = page.locator("[id]").evaluate_all("all => all.map(each => each.id)")
     targets = page.locator("a[href^='#']").evaluate_all("all => all.map(each => each.hash.slice(1))")
     assert len(set(ids)) == len(ids) and set(targets) <= set(ids)
+    expect(last.locator(".where")).to_contain_text(
+        re.compile("Minor update . Controller . post_update_tasks step 3")
+    )
     page.get_by_role("button", name="Open all").click()
     expect(page.locator("details:not([open])")).to_have_count(0)
 
@@ -114,8 +116,11 @@ def test_on_a_phone_a_failure_is_whole_and_a_tap_copies_the_way_on(visit, run):
     card = page.locator("#troubles .card")
     expect(card.locator(".command")).to_contain_text("exit 28")
     expect(card.locator(".output")).to_have_text("Reading mysql://nova:********@db/nova No space left")
-    expect(card).to_contain_text(re.compile(r"Nothing was left stopped\..*Exit status: 28", re.DOTALL))
+    expect(card).to_contain_text(
+        re.compile(r"knows of nothing that is left stopped.*Exit status: 28", re.DOTALL)
+    )
     assert "s3cretpw" not in html and page.evaluate(OVERFLOW) == 0
+    expect(page.locator(".host.bad .track i.failed")).to_be_visible()
     assert min(track.bounding_box()["width"] for track in page.locator(".host .track").all()) > 320
     page.get_by_role("button", name="Copy the command").tap()
     assert page.evaluate("navigator.clipboard.readText()") == resume

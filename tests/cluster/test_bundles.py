@@ -172,7 +172,8 @@ def test_a_controller_goes_back_under_load_unless_its_schema_has_moved_on(site):
     site.shell(
         host,
         "printf 1 >/etc/lab-month; podman tag localhost/lab:latest localhost/lab:1; "
-        "podman commit --quiet $(podman create --name new localhost/lab:1 true) localhost/lab:2; podman rm new",
+        "podman commit --quiet $(podman create --name new localhost/lab:1 true) localhost/lab:2; "
+        "podman rm new",
     )
     site.variables = {"upstep_config_dir": new, "upstep_previous_config_dir": old, "upstep_id": "back"}
     site.variables |= {"upstep_fencing": "suspend", "upstep_health_settle": 1}

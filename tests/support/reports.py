@@ -53,3 +53,33 @@ def fleet_report(task="Update packages"):
         message="2 host(s) failed, and upstep_max_failures is 1.",
         resume="ansible-playbook upstep.openstack.upgrade -i inventory.yml -e @vars.yml",
     )
+
+
+def _changes(**kinds):
+    lists = ("packages", "images", "files", "units", "containers", "ports", "kernel")
+    return {**{kind: kinds.get(kind, []) for kind in lists}, "unlisted_files": 0}
+
+
+def large_update():
+    """500 computes in batches of 25. Twenty differ from the rest, and the last batch has a failure."""
+    usual = [{"name": f"package-{number}.x86_64", "before": "1-1", "after": "2-1"} for number in range(40)]
+    hosts = []
+    for number in range(499):
+        batch, now = number // 25, START + number // 25 * 330
+        steps = []
+        for stage, seconds in COMPUTE_STAGES.items():
+            steps.append({"id": stage, "started": now, "ended": (now := now + seconds)})
+        own = [{"name": f"tool-{number}.noarch", "before": None, "after": "1-1"}] * (number % 25 == 7)
+        fields = {"changes": _changes(packages=usual + own), "needs_reboot": True}
+        fields["reboot_reasons"] = ["kernel 4.18.0-305 is installed"]
+        hosts.append(host(f"compute-{number:03}", state="done", batch=batch + 1, steps=steps, **fields))
+    hosts[3]["skipped"] = [{"stage": "converge", "name": "Restart openvswitch", "reason": "done by hand"}]
+    failed, output = (
+        hosts[-1],
+        "\n".join([*(f"Upgrading package-{it}" for it in range(90)), "Error: no space"]),
+    )
+    failed.update(failed_from=failed["steps"][2]["started"], failed_until=failed["steps"][2]["ended"])
+    failed.update(state="failed", steps=failed["steps"][:2], failed_step="upgrade_tasks step 3", changes=None)
+    failed.update(task="Update all packages", command="dnf -y update", exit_status=1, output=output)
+    ways = {"resume": "upstep run update", "undo": "upstep undo --id=autumn"}
+    return report(hosts, workflow="update", outcome="failed", owed=["compute-499"], **ways)

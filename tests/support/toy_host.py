@@ -42,7 +42,7 @@ class Toy:
             old, last = state["history"][int(words[-1]) - 1], state["history"][-1]
             moved = {name: it for name, it in old.items() if last[name] != it}
             if state.get("repository_is_empty"):
-                sys.exit(f"Cannot find rpm nevra {[*moved][0]}")
+                sys.exit(f"Cannot find rpm nevra {min(moved)}")
             print("Dependencies resolved.", *moved, sep="\n ")
             if "--downloadonly" not in words:
                 self.install(**moved)

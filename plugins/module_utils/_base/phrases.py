@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 _NAMES_SHOWN = 6
+_LAST_NUMBER = re.compile(r"\d{1,9}(?=\D*$)")
 
 
 def named(hosts: Sequence[str]) -> str:
@@ -28,3 +30,24 @@ def span(seconds: float) -> str:
         if seconds < 5400
         else f"{seconds / 3600:.1f} h"
     )
+
+
+def ranges(hosts: Iterable[str]) -> str:
+    """Every name, in order. Four or more that count up are told by the first and the last."""
+    runs: list[list[str]] = []
+    for host in hosts:
+        if runs and host == _successor(runs[-1][-1]):
+            runs[-1].append(host)
+        else:
+            runs.append([host])
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 3 else ", ".join(run) for run in runs)
+
+
+def _successor(name: str) -> str:
+    following = _LAST_NUMBER.sub(lambda digits: str(int(digits[0]) + 1).zfill(len(digits[0])), name)
+    return following if following != name else ""
+
+
+def listing(words: Iterable[str]) -> str:
+    *first, last = [*dict.fromkeys(words)] or [""]
+    return f"{', '.join(first)} and {last}" if first else last

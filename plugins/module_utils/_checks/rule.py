@@ -37,4 +37,5 @@ class Problem:
 class Rule:
     id: str
     severity: Severity
+    title: str
     find: Callable[[Procedure, Context], Iterable[Problem]]

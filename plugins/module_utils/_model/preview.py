@@ -12,6 +12,10 @@ class RolloutFields(TypedDict, total=False):
     excluded: list[str]
     note: str
     drivers: list[str]
+    converge: str
+    """`tasks` or `none`, if the operator has set either."""
+    max_failures: str
+    """If it is not 0."""
     refusals: list[str]
     """Why pre-flight would refuse the run, as far as that can be told without a host."""
 

@@ -65,6 +65,8 @@ def host_entry(name: str, role: str, state: str, journal: Journal | None = None)
         "batch": None,
         "steps": journal.steps,
         "failed_step": failure.get("step", cut_short),
+        "failed_from": failure.get("started"),
+        "failed_until": failure.get("ended"),
         "task": failure.get("task"),
         "origin": failure.get("origin"),
         "message": failure.get("message", ""),

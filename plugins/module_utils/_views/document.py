@@ -74,7 +74,11 @@ def plan_document(
         "needs": _needs(
             need for kept in parts.values() for part in kept for need in (*part.needs, *part.site_needs)
         ),
-        "findings": [_finding(finding) for finding in findings if batches is None or finding.places & places],
+        "findings": [
+            _finding(finding, finding.places if batches is None else finding.places & places)
+            for finding in findings
+            if batches is None or finding.places & places
+        ],
     }
     if whole := outline(plan):
         document["minor_update"] = whole
@@ -127,7 +131,7 @@ def _role(procedure: Procedure, rollout: Rollout | None, *, discreet: bool) -> s
         "rollout": rollout,
         "stages": _stages(steps, workflow.post_list),
         "steps": steps,
-        "outages": outages(steps, restarts=bool(workflow.post_list)),
+        "outages": outages(steps, role.services, restarts=bool(workflow.post_list)),
         "notes": list(filter(None, [*map(order_note, procedure.lists), selection_note(procedure)])),
         "not_run": [
             {
@@ -260,7 +264,7 @@ def _needs(needs: Iterable[Need]) -> list[stored.NeedEntry]:
     ]
 
 
-def _finding(finding: Finding) -> stored.FindingEntry:
+def _finding(finding: Finding, places: Iterable[tuple[str, str]]) -> stored.FindingEntry:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
@@ -270,5 +274,5 @@ def _finding(finding: Finding) -> stored.FindingEntry:
         "fix": finding.fix,
         "accepted": finding.accepted,
         "differs_from_tripleo": finding.rule in DIFFERENCE_RULES,
-        "places": [{"workflow": workflow, "role": role} for workflow, role in sorted(finding.places)],
+        "places": [{"workflow": workflow, "role": role} for workflow, role in sorted(places)],
     }

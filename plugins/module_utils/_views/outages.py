@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from .document_format import EffectEntry, OutageEntry, StepEntry, TaskEntry
+from .._base.yaml_text import has_jinja
+from .document_format import EffectEntry, OutageEntry, StepEntry
 from .impact import HOST, RESTART
-from .wording import waking_tags
-
-
-def runs_unasked(task: TaskEntry) -> bool:
-    """Whether a run with no --tags and no failure reaches it."""
-    return not waking_tags(task) and all(block["section"] != "rescue" for block in task["blocks"])
+from .risks import named_bundles
+from .wording import runs_unasked
 
 
 def _events(steps: Sequence[StepEntry], restarts: bool) -> Iterator[tuple[str, str, EffectEntry | None]]:
@@ -65,15 +62,22 @@ class _Ledger:
             outage["stays_down"] = True
 
 
-def outages(steps: Sequence[StepEntry], *, restarts: bool) -> list[OutageEntry]:
+def outages(steps: Sequence[StepEntry], services: Sequence[str], *, restarts: bool) -> list[OutageEntry]:
     """Each stop with the start that ends it. With ``restarts``, Upstep starts the units that no task does."""
     events, ledger = list(_events(steps, restarts)), _Ledger()
-    resources = {(service, e["target"]): None for _, service, e in events if e and e["kind"] == "resource"}
+    bundles = named_bundles(services, steps)
+    acted_on = ((service, e["target"]) for _, service, e in events if e and e["kind"] == "resource")
+    resources = {(service, name): None for name, service in bundles.items()}
+    resources |= {
+        (bundles.get(name, service), name): None for service, name in acted_on if not has_jinja(name)
+    }
     for stage, service, effect in events:
         if effect is None:
             ledger.start(stage, [outage for outage in ledger.open("unit") if not outage["stays_down"]])
             continue
         verb, kind, target = effect["verb"], effect["kind"], effect["target"]
+        # A folder does not say whose a task is.
+        service = bundles.get(target, service) if kind == "resource" else service
         if kind == HOST:
             ledger.start(stage, ledger.stop(stage, service, kind, target))
         elif verb == "stop":

@@ -10,6 +10,7 @@ from typing import Any
 
 import jinja2
 
+from .._base.phrases import ranges
 from . import wording
 
 _FOLDER = Path(__file__).with_name("pages")
@@ -38,6 +39,7 @@ def page(name: str, **values: Any) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         style=common + own,
         say=wording,
+        ranges=ranges,
         **values,
     )
     # ASCII survives any mail program, ticket system and locale.

@@ -1,23 +1,19 @@
-"""The plan as a page for a change ticket: a grid of services by steps, the tasks, and the findings."""
+"""The plan as a page for a change ticket: what is at risk, the schedule, the findings and the tasks."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from .._base.yaml_text import dump
-from .._model.rehearsal import Trial
-from .._model.workflows import phase_of
+from .._checks.catalogue import RULES
+from .._model import rehearsal
+from . import briefing, plan_grid, risks, wording
 from . import document_format as stored
-from . import wording
 from .anchors import Anchors
-from .outages import runs_unasked
 from .page import page
 from .rehearsal import outage_words
-
-_KINDS = ("stop", "start", "change", "run", "read")
-"""A cell shows the first of these that any of its tasks has."""
 
 
 @dataclass(frozen=True)
@@ -30,108 +26,6 @@ class About:
     date: str
 
 
-@dataclass
-class Cell:
-    """One service in one stage."""
-
-    anchor: str
-    tasks: list[stored.TaskEntry] = field(default_factory=list)
-    down: list[stored.OutageEntry] = field(default_factory=list)
-    """What is down as the stage begins."""
-    stays_down: list[stored.OutageEntry] = field(default_factory=list)
-    """What is down as it ends."""
-
-    @property
-    def kind(self) -> str:
-        return min(
-            (task["kind"] for task in filter(runs_unasked, self.tasks)), key=_KINDS.index, default="idle"
-        )
-
-    @property
-    def stops_if_asked(self) -> bool:
-        return any(task["kind"] == "stop" and not runs_unasked(task) for task in self.tasks)
-
-
-@dataclass(frozen=True)
-class Row:
-    service: str
-    cells: list[Cell]
-    outages: list[stored.OutageEntry]
-
-    @property
-    def _tasks(self) -> list[stored.TaskEntry]:
-        return [task for cell in self.cells for task in cell.tasks]
-
-    @property
-    def unseen(self) -> int:
-        """How many tasks run a role or a command of which the effect is not known."""
-        return len(
-            {wording.place(task) for task in self._tasks if task["kind"] == "run" and runs_unasked(task)}
-        )
-
-    @property
-    def asked_stops(self) -> dict[str, list[str]]:
-        """What stops only under a tag or after a failure, by that condition."""
-        stops: dict[str, dict[str, None]] = {}
-        for task in (task for task in self._tasks if task["kind"] == "stop" and not runs_unasked(task)):
-            tags = wording.waking_tags(task)
-            cause = f"with --tags {' or '.join(tags)}" if tags else "after a failure"
-            stops.setdefault(cause, {})[wording.effects(task)] = None
-        return {cause: list(effects) for cause, effects in stops.items()}
-
-    @property
-    def time_down(self) -> str:
-        ended = [outage for outage in self.outages if not outage["stays_down"]]
-        if not ended:
-            return "stays down"
-        if not all(outage["started_in"] for outage in ended):
-            return "no start seen"
-        stages = sum(any(outage in ended for outage in cell.down + cell.stays_down) for cell in self.cells)
-        return wording.counted(stages, "stage") if stages else "within a step"
-
-
-def bar(outages: list[stored.OutageEntry]) -> str:
-    """Solid where something is down that is seen to come back."""
-    if not outages:
-        return ""
-    return "down" if any(outage["started_in"] for outage in outages) else "open"
-
-
-def _rows(role: stored.RoleEntry, anchor: str) -> list[Row]:
-    stages = {stage: index for index, stage in enumerate(role["stages"])}
-    busy = [task["service"] for step in role["steps"] for task in step["tasks"]]
-    rows = {
-        service: Row(service, [Cell(f"{anchor}-{number}-{index}") for index in stages.values()], [])
-        for number, service in enumerate(dict.fromkeys([*role["services"], *busy]))
-        if service in busy
-    }
-    for step in role["steps"]:
-        for task in step["tasks"]:
-            rows[task["service"]].cells[stages[step["id"]]].tasks.append(task)
-    for outage in role["outages"]:
-        row, first = rows[outage["service"]], stages[outage["stopped_in"]]
-        last = stages[outage["started_in"]] if outage["started_in"] else len(stages)
-        row.outages.append(outage)
-        for cell in row.cells[first:last]:
-            cell.stays_down.append(outage)
-        for cell in row.cells[first + 1 : last + 1]:
-            cell.down.append(outage)
-    return list(rows.values())
-
-
-def _columns(role: stored.RoleEntry) -> Iterator[tuple[str, list[str]]]:
-    """The grid's two rows of headings: each list's name, and its steps' numbers."""
-    steps = {step["id"]: step for step in role["steps"]}
-
-    def title(stage: str) -> str:
-        step = steps.get(stage)
-        return f"{phase_of(step['key']).replace('_', ' ')} {step['release']}".strip() if step else stage
-
-    for name, stages in groupby(role["stages"], title):
-        numbers = [steps[stage]["number"] if stage in steps else None for stage in stages]
-        yield name, ["" if number is None else str(number) for number in numbers]
-
-
 def task_yaml(task: stored.TaskEntry) -> str:
     free_form, arguments = task["free_form"], task["arguments"]
     action: dict[str, object] = {task["module"]: (arguments or None) if free_form is None else free_form}
@@ -141,23 +35,46 @@ def task_yaml(task: stored.TaskEntry) -> str:
     return dump({**action, **task["keywords"], **selectors})
 
 
-def plan_page(document: stored.Document, about: About, trials: Sequence[Trial] = ()) -> str:
+def _tasks_in(role: stored.RoleEntry, stage: str) -> Iterable[stored.TaskEntry]:
+    return (task for step in role["steps"] if step["id"] == stage for task in step["tasks"])
+
+
+def stopper_of(role: stored.RoleEntry, outage: stored.OutageEntry) -> stored.TaskEntry | None:
+    """The task that stops the thing itself, or else its cluster."""
+    stops = [
+        (effect, task)
+        for task in filter(wording.runs_unasked, _tasks_in(role, outage["stopped_in"]))
+        for effect in task["effects"]
+        if task["kind"] == "stop"
+    ]
+    own = [task for effect, task in stops if effect["target"] == outage["target"]]
+    cluster = [task for effect, task in stops if effect["kind"] == "cluster" and outage["kind"] == "resource"]
+    is_brief = outage["started_in"] == outage["stopped_in"]
+    return next(iter(own + cluster if is_brief else cluster + own), None)
+
+
+def rehearsed_task(role: stored.RoleEntry, seen: rehearsal.Place) -> stored.TaskEntry | None:
+    """Not by its file, which a rehearsal names from another folder."""
+    same = (
+        it for it in _tasks_in(role, seen["step"]) if (it["name"], it["line"]) == (seen["name"], seen["line"])
+    )
+    return next(same, None)
+
+
+def plan_page(document: stored.Document, about: About, trials: Sequence[rehearsal.Trial] = ()) -> str:
     return page(
         "plan",
         plan=document,
         about=about,
         anchors=Anchors(document),
-        rows_of=_rows,
-        columns_of=_columns,
-        bar=bar,
+        brief=briefing,
+        grids=plan_grid,
+        risks=risks,
+        rules=RULES,
+        stopper_of=stopper_of,
+        rehearsed_task=rehearsed_task,
         task_yaml=task_yaml,
         runs_of=lambda step: [list(run) for _, run in groupby(step["tasks"], lambda task: task["service"])],
-        findings_of=lambda workflow, role: [
-            found
-            for found in document["findings"]
-            if {"workflow": workflow["name"], "role": role["name"]} in found["places"]
-        ],
         trials={(trial["workflow"], trial["role"]): trial for trial in trials},
         outage_words=outage_words,
-        stage_notes=wording.STAGE_NOTES,
     )

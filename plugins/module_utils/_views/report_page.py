@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any, TypedDict
 
 from .._model import change_words, minor_update
+from .._model.fleet_table import fleet_table
 from .._model.snapshot import KINDS, Changes
 from .._model.workflows import CONVERGE, RUNS
 from .page import page
@@ -23,6 +24,7 @@ _TONES = {
 }
 """Any other state is trouble."""
 _UNFOLDED_HOSTS = 30
+_FAILED = "failed"
 _TICKS = 6
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400)
 _LONGEST_PAUSE = 0.1
@@ -43,6 +45,8 @@ class _Skip(TypedDict):
 class _LaterFields(TypedDict, total=False):
     """The earliest reports lack these."""
 
+    failed_from: float | None
+    failed_until: float | None
     command: str
     exit_status: int | None
     output: str
@@ -86,7 +90,25 @@ class _Part(TypedDict):
     state: str
 
 
+class _Finished(TypedDict):
+    workflow: str
+    id: str
+    when: float
+
+
+class _FleetRow(TypedDict):
+    name: str
+    role: str
+    last: _Finished | None
+    trouble: list[str]
+    behind: list[str]
+    needs_reboot: bool
+    reboot_reasons: list[str]
+
+
 class _Optional(TypedDict, total=False):
+    undo: str
+    fleet: list[_FleetRow]
     progress: _Progress | None
     left_out: list[str]
     owed: list[str]
@@ -184,7 +206,13 @@ def _colour(stage: str) -> str:
     _, step, number = stage.rpartition(" step ")
     if step and number.isdecimal():
         return "post" if stage.startswith("post_") else f"s{int(number) % 7}"
-    return CONVERGE if stage == CONVERGE else "gate" if "health" in stage or stage == "restart" else "other"
+    return (
+        stage
+        if stage in (CONVERGE, _FAILED)
+        else "gate"
+        if "health" in stage or stage == "restart"
+        else "other"
+    )
 
 
 def _stages(hosts: Sequence[Host]) -> dict[str, Stage]:
@@ -244,7 +272,7 @@ def _lanes(hosts: Sequence[Host]) -> list[tuple[Host, list[Host]]]:
 
 def _spanning(hosts: Sequence[Host]) -> Host:
     spans: dict[str, list[_StepEntry]] = {}
-    for step in (step for host in hosts for step in host["steps"]):
+    for step in (step for host in hosts for step in bars(host)):
         spans.setdefault(step["id"], []).append(step)
     states = Counter(host["state"] for host in hosts)
     worst = min(states, key=lambda state: ("bad", "waiting", "idle", "good").index(tone(state)))
@@ -261,8 +289,17 @@ def _spanning(hosts: Sequence[Host]) -> Host:
     }
 
 
+def bars(host: Host) -> list[_StepEntry]:
+    """Its finished steps, and then the one that failed."""
+    started, ended = host.get("failed_from"), host.get("failed_until")
+    failed: list[_StepEntry] = (
+        [{"id": _FAILED, "started": started, "ended": ended}] if started and ended else []
+    )
+    return [*host["steps"], *failed]
+
+
 def _busy(host: Host) -> float:
-    return float(sum(step["ended"] - step["started"] for step in host["steps"]))
+    return float(sum(step["ended"] - step["started"] for step in bars(host)))
 
 
 def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
@@ -270,9 +307,7 @@ def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
     everyone = report["hosts"]
     hosts = [] if live else everyone
     roles: dict[str, list[Host]] = {}
-    for host in sorted(
-        hosts, key=lambda host: host["steps"][0]["started"] if host["steps"] else float("inf")
-    ):
+    for host in sorted(hosts, key=lambda host: bars(host)[0]["started"] if bars(host) else float("inf")):
         roles.setdefault(host["role"], []).append(host)
     lanes = {role: _lanes(members) for role, members in roles.items()}
     titles = {minor_update.NAME: minor_update.TITLE, **{name: it.title for name, it in RUNS.items()}}
@@ -295,7 +330,10 @@ def report_page(report: Mapping[str, Any], *, live: bool = False) -> str:
         kinds=KINDS,
         words=change_words,
         longest=max(hosts, key=lambda host: host["downtime_seconds"], default=None),
-        axis=Axis([(step["started"], step["ended"]) for host in hosts for step in host["steps"]]),
+        axis=Axis([(step["started"], step["ended"]) for host in hosts for step in bars(host)]),
+        bars=bars,
+        colour=_colour,
+        fleet=fleet_table(report.get("fleet", ())),
         tone=tone,
         duration=duration,
         clock=clock,

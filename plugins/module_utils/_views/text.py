@@ -13,6 +13,7 @@ from . import document_format as stored
 from . import wording
 from .document import Show, plan_document
 from .impact import RESTART
+from .risks import risks
 from .wording import counted, place, printable, shortened
 
 _WIDTH = 140
@@ -76,6 +77,7 @@ def _role(role: stored.RoleEntry) -> Iterator[str]:
             )
     down = dict.fromkeys(_line(2, f"{entry['target']}: {wording.outage(entry)}") for entry in role["outages"])
     yield from _section("Down", down)
+    yield from _section("May restart", (_line(2, f"{it.what}: {it.why}") for it in risks(role) if steps))
     yield from _section("Notes", (_line(2, note) for note in role["notes"]))
     yield from _section("Tasks that do not run", _omissions(role["not_run"]))
     yield from _section("Needs", map(_need, role["needs"]))

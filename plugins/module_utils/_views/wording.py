@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from .._model.preview import Rollout
@@ -66,7 +66,7 @@ def provider(need: stored.NeedEntry) -> str:
     return f"from {need['provider']}" if need["provider"] else "of unknown source"
 
 
-def rounds(rollout: Rollout) -> list[tuple[str, list[str]]]:
+def rounds(rollout: Rollout, join: Callable[[list[str]], str] = ", ".join) -> list[tuple[str, list[str]]]:
     """Each way in which the hosts are cut, with a title if there are several, and a line for each batch."""
 
     def lines(batches: list[list[str]], titles: Sequence[str] = ()) -> list[str]:
@@ -74,7 +74,7 @@ def rounds(rollout: Rollout) -> list[tuple[str, list[str]]]:
             "" if title in ("", "batch", "lockstep") else f" ({title})"
             for title in titles or [""] * len(batches)
         ]
-        return [", ".join(hosts) + note for hosts, note in zip(batches, notes, strict=True)]
+        return [join(hosts) + note for hosts, note in zip(batches, notes, strict=True)]
 
     early = [(name, lines(batches)) for name, batches in rollout["early_batches"].items()]
     return [
@@ -117,6 +117,22 @@ def waking_tags(task: stored.TaskEntry) -> list[str]:
     return [tag for tag in task["tags"] if tag != "never"] or ["never"]
 
 
+def runs_unasked(task: stored.TaskEntry) -> bool:
+    """Whether a run with no --tags and no failure reaches it."""
+    return not waking_tags(task) and all(block["section"] != "rescue" for block in task["blocks"])
+
+
+def title(task: stored.TaskEntry) -> str:
+    """A task with no name of its own has its block's, and what it includes or sets."""
+    action, arguments = task["module"].rpartition(".")[2], task["arguments"]
+    if task["name"] not in (action, task["module"]):
+        return task["name"]
+    subject = ", ".join(arguments) if action == "set_fact" else arguments.get("name", "")
+    own = shortened(f"{action} {subject}", 80)
+    block = next((block["name"] for block in reversed(task["blocks"]) if block["name"]), "")
+    return f"{block}: {own}" if block else own
+
+
 def effects(task: stored.TaskEntry) -> str:
     return ", ".join(map(_effect, task["effects"]))
 
@@ -157,18 +173,18 @@ def strategy(role: stored.RoleEntry) -> str:
     return f"{name} ({meaning})"
 
 
-def _drivers(role: stored.RoleEntry) -> Sequence[str]:
+def driver_names(role: stored.RoleEntry) -> Sequence[str]:
     """With an inventory, the operator's choice counts too."""
     rollout = role["rollout"]
     return rollout["drivers"] if rollout and "drivers" in rollout else role.get("drivers", ())
 
 
 def drivers(role: stored.RoleEntry) -> str:
-    return ", ".join(_drivers(role))
+    return ", ".join(driver_names(role))
 
 
 def guards(role: stored.RoleEntry) -> list[str]:
-    return [_GUARDS.get(name, f"Your own driver {name}") for name in _drivers(role)]
+    return [_GUARDS.get(name, f"Your own driver {name}") for name in driver_names(role)]
 
 
 def task_count(role: stored.RoleEntry) -> int:

@@ -26,4 +26,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("background-job", "note", find)
+RULE = Rule("background-job", "note", "No task waits for a background job, so Upstep does", find)

@@ -20,4 +20,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("blank-endpoint", "error", find)
+RULE = Rule("blank-endpoint", "error", "An endpoint is read that nobody supplied", find)

@@ -57,4 +57,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             checks.setdefault(found.task, (step, words))
 
 
-RULE = Rule("check-undone", "warning", find)
+RULE = Rule("check-undone", "warning", "A later step makes this check fail, so a new run cannot start", find)

@@ -51,4 +51,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("db-sync-every-host", "warning", find)
+RULE = Rule("db-sync-every-host", "warning", "Every host changes a shared database", find)

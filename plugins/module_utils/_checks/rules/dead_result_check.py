@@ -115,4 +115,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("dead-result-check", "warning", find)
+RULE = Rule("dead-result-check", "warning", "A test of a result always has the same answer", find)

@@ -55,4 +55,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("delegate-fan-out", "warning", find)
+RULE = Rule("delegate-fan-out", "warning", "A task acts on many hosts at once, whatever the batch size", find)

@@ -41,4 +41,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("disable-if-active", "warning", find)
+RULE = Rule("disable-if-active", "warning", "A unit is disabled only if it runs", find)

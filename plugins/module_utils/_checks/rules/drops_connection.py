@@ -53,4 +53,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             yield Problem(task.origin, f"{named(task)} {deed}, so the host may be lost in mid-step.", fix)
 
 
-RULE = Rule("drops-connection", "warning", find)
+RULE = Rule("drops-connection", "warning", "A task cuts its own connection", find)

@@ -22,4 +22,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("ends-play", "error", find)
+RULE = Rule("ends-play", "error", "A `meta` task would end the host's update early", find)

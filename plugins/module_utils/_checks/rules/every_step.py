@@ -37,4 +37,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("every-step", "warning", find)
+RULE = Rule("every-step", "warning", "A task without a step runs at every step", find)

@@ -29,4 +29,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("folder-differs", "error", find)
+RULE = Rule("folder-differs", "error", "The config-download folder differs from the templates", find)

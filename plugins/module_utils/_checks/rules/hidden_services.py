@@ -20,4 +20,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("hidden-services", "warning", find)
+RULE = Rule("hidden-services", "warning", "An environment's list of services hides some of the role's", find)

@@ -35,4 +35,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("image-removed", "warning", find)
+RULE = Rule("image-removed", "warning", "The new image may be removed with the old one", find)

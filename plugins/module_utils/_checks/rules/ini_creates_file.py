@@ -21,4 +21,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("ini-creates-file", "warning", find)
+RULE = Rule("ini-creates-file", "warning", "`ini_file` hides a wrong path by creating the file", find)

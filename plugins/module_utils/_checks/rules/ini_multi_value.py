@@ -42,4 +42,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("ini-multi-value", "warning", find)
+RULE = Rule("ini-multi-value", "warning", "`ini_file` removes an option's other lines", find)

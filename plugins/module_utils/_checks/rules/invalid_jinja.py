@@ -21,4 +21,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("invalid-jinja", "error", find)
+RULE = Rule("invalid-jinja", "error", "The Jinja2 has a syntax error", find)

@@ -20,4 +20,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("invalid-register", "error", find)
+RULE = Rule("invalid-register", "error", "`register` is given no valid variable name", find)

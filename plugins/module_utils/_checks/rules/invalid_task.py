@@ -26,4 +26,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("invalid-task", "error", find)
+RULE = Rule("invalid-task", "error", "Ansible cannot load the task", find)

@@ -54,4 +54,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         facts |= facts_set(task) | dict.fromkeys(filter(None, [task.keywords.get("register")]))
 
 
-RULE = Rule("joined-text", "warning", find)
+RULE = Rule("joined-text", "warning", "`join` is given text, and not a list", find)

@@ -20,4 +20,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("legacy-syntax", "note", find)
+RULE = Rule("legacy-syntax", "note", "Old Ansible syntax is rewritten", find)

@@ -33,4 +33,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("missing-handler", "error", find)
+RULE = Rule("missing-handler", "error", "A task notifies a handler that does not exist", find)

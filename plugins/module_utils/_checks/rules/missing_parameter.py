@@ -19,4 +19,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("missing-parameter", "warning", find)
+RULE = Rule("missing-parameter", "warning", "A parameter has no value", find)

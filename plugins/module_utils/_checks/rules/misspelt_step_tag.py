@@ -49,4 +49,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                     )
 
 
-RULE = Rule("misspelt-step-tag", "error", find)
+RULE = Rule("misspelt-step-tag", "error", "A step tag is misspelt", find)

@@ -41,4 +41,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("mixed-step-styles", "warning", find)
+RULE = Rule("mixed-step-styles", "warning", "The list has both step tags and step conditions", find)

@@ -88,4 +88,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("module-argument", "error", find)
+RULE = Rule("module-argument", "error", "The module has no such option, or needs another", find)

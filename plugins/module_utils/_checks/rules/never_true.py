@@ -78,4 +78,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             yield _problem(found)
 
 
-RULE = Rule("never-true", "error", find)
+RULE = Rule("never-true", "error", "The condition can never be true", find)

@@ -36,4 +36,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
                 )
 
 
-RULE = Rule("no-step", "error", find)
+RULE = Rule("no-step", "error", "No step runs this task", find)

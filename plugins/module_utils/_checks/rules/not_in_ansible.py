@@ -24,4 +24,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("not-in-ansible", "warning", find)
+RULE = Rule("not-in-ansible", "warning", "A module, role or filter of TripleO must be installed", find)

@@ -27,4 +27,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("not-installed", "warning", find)
+RULE = Rule("not-installed", "warning", "A collection or a task file is not installed here", find)

@@ -42,4 +42,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("not-repeatable", "warning", find)
+RULE = Rule("not-repeatable", "warning", "A command fails or does harm when it runs twice", find)

@@ -70,4 +70,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("outside-cluster", "error", find)
+RULE = Rule("outside-cluster", "error", "A cluster command runs on a node that has left the cluster", find)

@@ -23,4 +23,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("pin-empty", "warning", find)
+RULE = Rule("pin-empty", "warning", "Nova's pin is empty", find)

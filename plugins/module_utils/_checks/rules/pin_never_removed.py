@@ -24,4 +24,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("pin-never-removed", "warning", find)
+RULE = Rule("pin-never-removed", "warning", "No task removes nova's pin", find)

@@ -36,4 +36,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("pin-unknown", "warning", find)
+RULE = Rule("pin-unknown", "warning", "Nova's pin is no release or version", find)

@@ -59,4 +59,6 @@ def _in_service(timeline: list[tuple[Step, Occurrence]]) -> Iterator[Problem]:
             answers.update(variables_set(found.task) if found.task.action == "set_fact" else ())
 
 
-RULE = Rule("probe-then-change", "note", find)
+RULE = Rule(
+    "probe-then-change", "note", "A step changes what it has checked, and a later step needs the answer", find
+)

@@ -53,4 +53,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("read-before-set", "error", find)
+RULE = Rule("read-before-set", "error", "A variable is read before it is set", find)

@@ -48,4 +48,6 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("register-other-step", "warning", find)
+RULE = Rule(
+    "register-other-step", "warning", "A result is read in a later step, where TripleO had lost it", find
+)

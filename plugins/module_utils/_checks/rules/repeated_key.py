@@ -34,4 +34,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("repeated-key", "error", find)
+RULE = Rule("repeated-key", "error", "A key is written twice, and the first is lost", find)

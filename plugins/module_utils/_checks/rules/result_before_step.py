@@ -37,4 +37,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("result-before-step", "warning", find)
+RULE = Rule("result-before-step", "warning", "The condition reads a result before it tests the step", find)

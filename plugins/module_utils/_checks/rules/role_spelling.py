@@ -22,4 +22,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("role-spelling", "error", find)
+RULE = Rule("role-spelling", "error", "The installed role is spelt with `-` for `_`, or the reverse", find)

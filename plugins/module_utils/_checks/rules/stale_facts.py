@@ -32,4 +32,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("stale-facts", "warning", find)
+RULE = Rule("stale-facts", "warning", "Facts are out of date after a reboot into a new system", find)

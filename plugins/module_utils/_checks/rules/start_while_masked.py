@@ -32,4 +32,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("start-while-masked", "error", find)
+RULE = Rule("start-while-masked", "error", "A masked unit is started", find)

@@ -39,4 +39,6 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("step-out-of-range", "warning", find)
+RULE = Rule(
+    "step-out-of-range", "warning", "TripleO never ran this step. Upstep runs it after converge", find
+)

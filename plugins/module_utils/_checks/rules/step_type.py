@@ -50,4 +50,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("step-type", "error", find)
+RULE = Rule("step-type", "error", "`step` is text, and is compared with a number", find)

@@ -32,4 +32,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("stop-without-start", "warning", find)
+RULE = Rule("stop-without-start", "warning", "A service is stopped, and no task starts it", find)

@@ -75,4 +75,6 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             values[task.keywords["register"]] = _RESULT
 
 
-RULE = Rule("text-as-condition", "warning", find)
+RULE = Rule(
+    "text-as-condition", "warning", "The condition is text, so it does not test what it seems to", find
+)

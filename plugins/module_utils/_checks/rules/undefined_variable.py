@@ -41,4 +41,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("undefined-variable", "warning", find)
+RULE = Rule("undefined-variable", "warning", "Nothing in the run sets a variable", find)

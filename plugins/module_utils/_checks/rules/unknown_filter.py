@@ -15,4 +15,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     yield from unknown(procedure, context, "test", BUILTIN_TESTS, "put it in ANSIBLE_TEST_PLUGINS")
 
 
-RULE = Rule("unknown-filter", "error", find)
+RULE = Rule("unknown-filter", "error", "The filter or test is unknown", find)

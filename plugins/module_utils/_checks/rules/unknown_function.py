@@ -20,4 +20,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("unknown-function", "error", find)
+RULE = Rule("unknown-function", "error", "A Heat function is misspelt, or too new for the template", find)

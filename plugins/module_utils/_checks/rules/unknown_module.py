@@ -16,4 +16,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     )
 
 
-RULE = Rule("unknown-module", "error", find)
+RULE = Rule("unknown-module", "error", "The module is unknown", find)

@@ -13,4 +13,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
     return unknown(procedure, context, "role", frozenset(), "put it in ANSIBLE_ROLES_PATH")
 
 
-RULE = Rule("unknown-role", "error", find)
+RULE = Rule("unknown-role", "error", "The role is unknown", find)

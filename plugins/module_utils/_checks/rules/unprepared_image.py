@@ -21,4 +21,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("unprepared-image", "error", find)
+RULE = Rule("unprepared-image", "error", "An image parameter may still name the old image", find)

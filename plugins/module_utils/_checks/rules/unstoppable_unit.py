@@ -27,4 +27,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("unstoppable-unit", "warning", find)
+RULE = Rule("unstoppable-unit", "warning", "systemd refuses to stop this unit", find)

@@ -18,4 +18,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         )
 
 
-RULE = Rule("unused-replacement", "warning", find)
+RULE = Rule("unused-replacement", "warning", "A key of `str_replace` is not in its text", find)

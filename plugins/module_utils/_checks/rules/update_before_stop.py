@@ -59,4 +59,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
         updates += [(step, found.task, package) for package in _updated(found.task)]
 
 
-RULE = Rule("update-before-stop", "warning", find)
+RULE = Rule("update-before-stop", "warning", "A package is updated before its service stops", find)

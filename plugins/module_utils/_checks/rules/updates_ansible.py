@@ -50,4 +50,4 @@ def find(procedure: Procedure, context: Context) -> Iterator[Problem]:
             )
 
 
-RULE = Rule("updates-ansible", "warning", find)
+RULE = Rule("updates-ansible", "warning", "A task replaces Ansible during the run", find)

@@ -101,8 +101,14 @@ def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
         said = joined(" ", "module_stderr") or joined(" ", "module_stdout") or joined(" ", "msg")
         return {"message": f"{_NO_PYTHON} {said}"[:length]}
     return {
-        "message": joined(" ", "msg", "stderr")[:length],
+        "message": _ends(joined(" ", "msg", "stderr"), length),
         "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],
         "exit_status": status if isinstance(status, int) else None,
         "output": joined("\n", "stdout", "stderr", "module_stdout", "module_stderr")[-_OUTPUT_LENGTH:],
     }
+
+
+def _ends(text: str, length: int) -> str:
+    """A program prints its error last."""
+    head = length // 5
+    return text if len(text) <= length else f"{text[:head]} ... {text[head - length + 5 :]}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -173,5 +174,6 @@ class Host:
     def fail(self, cause: Mapping[str, Any]) -> None:
         journal = self.journal
         journal.failure = {"step": journal.current or self.step, **cause}
+        journal.failure |= {"started": journal.updated or time.time(), "ended": time.time()}
         journal.state, journal.current, self.state, self.pending = "failed", None, "failed", []
         journal.finished.pop(journal.id, None)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..._base.phrases import named
+from ..._model.fleet_table import fleet_table
 
 
 @dataclass(frozen=True)
@@ -90,16 +90,8 @@ def _last(finished: Mapping[str, Mapping[str, Any]]) -> dict[str, Any] | None:
 
 def table_lines(rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
     """Hosts that would have equal lines share one."""
-    hosts: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (not row["role"], row["role"])):
-        last, notes = row["last"], list(row["trouble"])
-        notes += [f"behind: lacks {', '.join(row['behind'])}"] * bool(row["behind"])
-        notes += [f"needs a reboot: {', '.join(row['reboot_reasons'])}"] * row["needs_reboot"]
-        what = f"{last['workflow']} '{last['id']}'" if last else "-"
-        date = time.strftime("%Y-%m-%d", time.localtime(last["when"])) if last and last["when"] else "-"
-        hosts[row["role"] or "-", what, date, "; ".join(notes)].append(row["name"])
     cells: list[tuple[str, ...]] = [("ROLE", "HOSTS", "LAST FINISHED", "ON", "NOTES")]
-    cells += [(role, named(names), *rest) for (role, *rest), names in hosts.items()]
+    cells += [(role, named(names), *rest) for (role, *rest), names in fleet_table(rows).items()]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for line in cells:
         yield "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip()

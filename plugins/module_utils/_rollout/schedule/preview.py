@@ -8,7 +8,7 @@ from ..._model import settings
 from ..._model.manifest import Manifest
 from ..._model.preview import Rollout, Rollouts
 from ..._model.stages import BATCHED, ROLLING
-from ..._model.workflows import WORKFLOWS
+from ..._model.workflows import CONVERGE, WORKFLOWS
 from ..controller import Controller
 from ..drivers import drivers_for
 from ..host.model import Host
@@ -73,6 +73,12 @@ def _of_roles(
         if strategies and WORKFLOWS[manifest["workflow"]].post_list:
             own, rolls = agreement.hosts[next(iter(strategies))], rollout["strategy"] == ROLLING
             rollout["drivers"] = [driver.name for driver in drivers_for(role, own, controller, rolls=rolls)]
+            if CONVERGE in by_role(hosts)[role_name][0].options.hooks:
+                rollout["converge"] = "tasks"
+            elif own.read(settings.CONVERGE, role=role_name):
+                rollout["converge"] = "none"
+        if (budget := variables.read(settings.MAX_FAILURES)) != settings.MAX_FAILURES.default:
+            rollout["max_failures"] = budget
         if left_out := [name for name in excluded if matched.get(name) == role_name]:
             rollout["excluded"] = left_out
         if note := notes(rules).get(role_name):

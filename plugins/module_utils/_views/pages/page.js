@@ -59,11 +59,37 @@ document.getElementById("open-all")?.addEventListener("click", ({ target }) => {
   target.textContent = open ? "Close all" : "Open all";
 });
 
-for (const button of all("#copy")) {
+// A grid is one stop for the Tab key, and the arrow keys move within it.
+for (const grid of all(".grid")) {
+  const first = grid.querySelector("a");
+  if (first) first.tabIndex = 0;
+  grid.addEventListener("keydown", (event) => {
+    const links = all("tr:not([hidden]) a", grid);
+    const at = links.indexOf(event.target);
+    const row = (link) => link.closest("tr");
+    const gap = (link) => Math.abs(link.closest("td").cellIndex - event.target.closest("td").cellIndex);
+    const inNextRow = (rest) => {
+      const other = rest.filter((link) => row(link) !== row(event.target));
+      return other.filter((link) => row(link) === row(other[0])).sort((a, b) => gap(a) - gap(b))[0];
+    };
+    const next = {
+      ArrowRight: () => links[at + 1],
+      ArrowLeft: () => links[at - 1],
+      ArrowDown: () => inNextRow(links.slice(at)),
+      ArrowUp: () => inNextRow(links.slice(0, at).reverse()),
+    }[event.key]?.();
+    if (!next) return;
+    event.preventDefault();
+    all("a", grid).forEach((link) => (link.tabIndex = link === next ? 0 : -1));
+    next.focus();
+  });
+}
+
+for (const button of all(".copy")) {
   button.hidden = false;
   button.addEventListener("click", () => {
     // The newer clipboard interface is missing on a page that comes over plain HTTP.
-    getSelection().selectAllChildren(document.getElementById("resume"));
+    getSelection().selectAllChildren(button.previousElementSibling);
     button.textContent = document.execCommand("copy") ? "Copied" : "Copy the selected text";
   });
 }
