@@ -102,7 +102,7 @@ def main() -> None:
             result["diff"] = [difference(dest, change) for change in changes]
         if rendering.errors:
             closing = (
-                f"Not rendered: {', '.join(rendering.refused)}. Mend the errors, or add a rule to accept."
+                f"Not rendered: {', '.join(rendering.refused)}. Correct the errors, or add a rule to accept."
             )
             result["msg"] = "\n".join([*map(str, rendering.errors), closing])
         return result

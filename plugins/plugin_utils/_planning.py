@@ -133,12 +133,12 @@ def lint_notes(findings: Sequence[Finding], roles: Collection[str]) -> list[str]
     found = [finding for finding in findings if {role for _, role in finding.places} & set(roles)]
     if errors := [str(finding) for finding in found if finding.blocks]:
         raise UpstepError(
-            "\n".join([*errors, "Mend these errors, or pass one by adding its rule to upstep_accept."])
+            "\n".join([*errors, "Correct these errors, or pass one by adding its rule to upstep_accept."])
         )
     warned = [finding for finding in found if finding.severity == "warning" and not finding.accepted]
     return [
         *(finding.message for finding in warned if finding.rule == "folder-differs"),
-        *([f"The plan has {len(warned)} warning(s), which upstep.openstack.plan shows."] if warned else ()),
+        *([f"The plan has {len(warned)} warning(s). `upstep plan` shows them."] if warned else ()),
     ]
 
 

@@ -180,7 +180,7 @@ def test_the_printed_skip_gets_one_host_past_one_task_and_the_host_keeps_the_rea
     tasks = [traced("stuck", 1, register="it"), traced("after", when=["step|int == 1", "it is skipped"])]
     fleet.template(upgrade_tasks=[*tasks, traced("last", 2)])
     failed = fleet.fails(fail_at=["h1:stuck"])
-    more = shlex.split(failed.output.partition("need not be, add: ")[2].splitlines()[0])
+    more = shlex.split(failed.output.partition("not needed, add: ")[2].splitlines()[0])
     resumed = fleet.command([*shlex.split(failed.report["resume"]), *more])
     assert resumed.trace == ["h1:after", "h1:last", "h2:stuck", "h2:last"]
     assert fleet.run(playbook="upstep.openstack.status").says("Never ran (WHY): 'stuck'")

@@ -75,7 +75,7 @@ def test_a_container_that_dies_stops_the_run_at_the_canary_until_it_runs(site):
     assert failed.states == {"n1": "failed", "n2": "untouched", "n3": "untouched"}
     assert failed.says("container nova_compute has exited", "No route to mysql://nova:")
     assert "walrus" not in failed.output + json.dumps(failed.report)
-    assert not failed.says("Nothing is known to be left down")
+    assert not failed.says("knows of no service that is left down")
     # Neither a rerun nor a new start takes the broken host for the state before.
     for more in ({}, {"upstep_start_over": True}, {"upstep_start_over": True, "upstep_id": "feb"}):
         again = site.fails(**more)

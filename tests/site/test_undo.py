@@ -8,7 +8,7 @@ from support.shared import needs_shared
 from support.site_lab import EVERYTHING, TRIPLEO, assert_runs, by_name, deployed, states
 
 pytestmark = [pytest.mark.long, needs_shared]
-KEEP_OLD_PACKAGES = "cp /srv/1/noarch/*.rpm /srv/2/noarch && createrepo_c --quiet /srv/2"
+KEEP_OLD_PACKAGES = "cp /srv/1/noarch/*.rpm /srv/2/noarch; rm -r /srv/2/repodata; createrepo_c -q /srv/2"
 FAULT = "/etc/lab-fail-step-3"
 ONLY_THE_CANARY = ["done", "untouched", "untouched"]
 

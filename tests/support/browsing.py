@@ -4,7 +4,8 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 IS_COVERED = """() => {
     const box = document.activeElement.getClientRects()[0];
-    return !document.activeElement.contains(document.elementFromPoint(box.left + 4, box.top + box.height / 2));
+    const top = document.elementFromPoint(box.left + 4, box.top + box.height / 2);
+    return !document.activeElement.contains(top);
 }"""
 _CONTRASTS = """all => all.map(it => {
     const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(part => part / 255)

@@ -61,7 +61,7 @@ def _facts(path: Path) -> dict[str, Any]:
         raise UpstepError(
             "It is not a YAML map.",
             origin=Origin(str(path), mark.line + 1 if mark else 1),
-            fix="Mend or remove it.",
+            fix="Correct or remove it.",
         ) from None
     return facts | {key: listed(facts[key]) for key in ("variables", "guards") if key in facts}
 

@@ -86,7 +86,7 @@ class Director:
         self._introduce(reporter.warnings)
         fetching = [it.name for it in busy if it.downloads or it.prefetchers or it.put_back]
         self._play("prefetch", Turn("Prefetch", [] if settings.check_mode else fetching))
-        heading = "The way back is not open." if run.workflow.undoes else "Prefetch has failed."
+        heading = "The update cannot be undone." if run.workflow.undoes else "Prefetch has failed."
         self._refuse_for(heading, assurance="No step has run.")
         if settings.only_prefetch:
             return "prefetched", "" if fetching else "The plan has nothing to download."

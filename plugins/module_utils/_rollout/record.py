@@ -44,4 +44,4 @@ class Logbook:
             with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
                 log.write(f"{line.rstrip()}\n".encode(errors="replace"))
         except OSError as error:
-            self.trouble = [f"The log {self._path} is not whole: {error.strerror}."]
+            self.trouble = [f"The log {self._path} is incomplete: {error.strerror}."]

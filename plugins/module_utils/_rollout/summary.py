@@ -32,15 +32,17 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield f"{report['workflow']} '{report['id']}': {report['outcome']}{checking}. Hosts: {tally}."
     yield from filter(None, [report["message"]])
     yield from (f"  {at}. {it['title']}: {it['state']}" for at, it in enumerate(report.get("parts", ()), 1))
-    yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in hosts))
+    # A refusal's message has each host's.
+    told = ({**host, "message": ""} if host["message"] in report["message"] else host for host in hosts)
+    yield from (f"  {line}" for line in grouped((host["name"], _described(host)) for host in told))
     if left_out:
         yield f"  {named(left_out)}: left out by --limit or upstep_hosts, and not looked at"
     if owed:
-        yield f"  {named(owed)}: owed. Once it is back, run again with the same id"
+        yield f"  {named(owed)}: owed: it still needs this run. When it is back, run again with the same id"
     down = report.get("left_down_elsewhere") or any(it["left_stopped"] or it.get("left_down") for it in hosts)
     down = down or any(it["failed_step"] == HEALTH for it in hosts)
     if report["outcome"] not in ("done", "prefetched") and not down:
-        yield "Nothing is known to be left down."
+        yield "Upstep knows of no service that is left down."
     if report["workflow"] != UNDO.name:
         yield from change_lines(hosts)
     elif not report["check_mode"]:
@@ -50,13 +52,13 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     yield from (f"Note: {warning}" for warning in report["warnings"])
     yield from (f"Left for you: {text}" for text in report.get("remains", ()))
     if report.get("record"):
-        yield f"The report, its page and the log stay in {report['record']}"
+        yield f"The report, its page and the log are in {report['record']}"
     if report.get("undo"):
         yield f"Nothing goes back by itself. To undo: {report['undo']}"
     if report["resume"]:
         yield f"To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
-        yield f"If what failed is done by hand, or need not be, add: {to_skip(report['resume'], skips)}"
+        yield f"If you have done the failed task by hand, or it is not needed, add: {to_skip(report['resume'], skips)}"
 
 
 def _described(host: Mapping[str, Any]) -> str:

@@ -50,7 +50,7 @@ def _configuration_in(config_dir: str) -> configparser.ConfigParser:
         parser.read([path] if config_dir else [], encoding="utf-8-sig")
     except (configparser.Error, UnicodeError) as error:
         origin = Origin(str(path), getattr(error, "lineno", 1))
-        raise UpstepError("It is no INI file.", origin=origin, fix="Mend or remove it.") from None
+        raise UpstepError("It is no INI file.", origin=origin, fix="Correct or remove it.") from None
     return parser
 
 

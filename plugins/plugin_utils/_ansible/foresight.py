@@ -53,7 +53,7 @@ def foresee(
         reason = str(error).partition("\n")[0]
         raise UpstepError(
             f"Ansible cannot read the hosts' variables: {reason}",
-            fix="Mend the file. For a vault, set ANSIBLE_VAULT_PASSWORD_FILE.",
+            fix="Correct the file. For a vault, set ANSIBLE_VAULT_PASSWORD_FILE.",
         ) from None
     finally:
         loader.set_basedir(basedir)

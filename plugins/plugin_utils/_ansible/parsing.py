@@ -30,5 +30,5 @@ def parse_task_file(task: Any, loader: Any, path: str) -> None:
         # The rest of the message quotes the file, which may hold a secret.
         cause = str(error.message).partition("\n")[0]
         raise UpstepError(
-            f"Ansible cannot load {path}: {cause}", fix="Mend it, or install what it uses."
+            f"Ansible cannot load {path}: {cause}", fix="Correct it, or install what it uses."
         ) from None

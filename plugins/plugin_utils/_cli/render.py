@@ -29,7 +29,9 @@ def run(args: argparse.Namespace) -> int:
         print(f"{warnings} warning(s): 'upstep lint' with the same options shows them.", file=sys.stderr)
     if rendering.errors:
         refused = ", ".join(rendering.refused)
-        print(f"Not rendered: {refused}. Mend the errors, or pass one with --accept RULE.", file=sys.stderr)
+        print(
+            f"Not rendered: {refused}. Correct the errors, or pass one with --accept RULE.", file=sys.stderr
+        )
     for playbook in rendering.playbooks.values():
         print(playbook)
     return 1 if rendering.errors else 0

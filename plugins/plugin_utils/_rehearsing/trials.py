@@ -79,7 +79,9 @@ class Rehearsal:
         containers.podman("exec", name, python, "/upstep/stand_in.py", "end")
         ends, calls = _lines(folder / "tasks.jsonl"), _lines(folder / "host/calls.jsonl")
         if not ends:
-            raise UpstepError(f"Ansible did not start in its container:\n{output.strip()}", fix="Mend that.")
+            raise UpstepError(
+                f"Ansible did not start in its container:\n{output.strip()}", fix="Remove the cause."
+            )
         findings = Findings(procedure, ends, calls, roles)
         outages = list(findings.outages())
         faults = [*findings.failures(), *findings.left_down(outages)]

@@ -110,7 +110,7 @@ class Operations:
                 self.memory["is_out"] = True
 
         if not self.memory.get("is_out"):
-            self._wait("to spare it", spared)
+            self._wait("to be safe without it", spared)
 
     def intend(self) -> dict[str, Any]:
         """The changes to make. `change` makes only those that driver_change has since recorded."""
@@ -129,7 +129,7 @@ class Operations:
         if keys := list(self._recorded()):
             self._wait("to let it go", lambda: self.cluster.change(keys))
         if brief := {key: words for key, words in self._recorded().items() if self.cluster.is_brief(key)}:
-            self._wait("to be as it was", lambda: self.cluster.undo(list(brief)))
+            self._wait("to return to its old settings", lambda: self.cluster.undo(list(brief)))
         return {"changed": bool(keys), "changes": brief}
 
     def quiet(self) -> None:
@@ -162,7 +162,7 @@ class Operations:
             return [key for key in changes if self._is_shared(key, still_needed=True)]
 
         if keys := [key for key in changes if key not in needed()]:
-            self._wait("to be as it was", lambda: self.cluster.undo(keys))
+            self._wait("to return to its old settings", lambda: self.cluster.undo(keys))
             # For a host that began meanwhile.
             if again := [key for key in needed() if key in keys]:
                 self._wait("to let the next host go", lambda: self.cluster.change(again))
@@ -177,7 +177,7 @@ class Operations:
         )
 
     def whole(self) -> None:
-        self._wait("to be whole", self.cluster.whole, steady=self.cluster.steady_seconds)
+        self._wait("to be healthy again", self.cluster.whole, steady=self.cluster.steady_seconds)
 
     def _recorded(self) -> dict[str, str]:
         cluster, changes = self.cluster, self.host.journal.changes.get(self.driver, {})
@@ -235,7 +235,7 @@ class Operations:
         except NotYet as reason:
             raise UpstepError(
                 f"Waited {patience.seconds} s for {cluster.title} {goal}: {reason}.",
-                fix=f"Mend that, and run again. {self._unguarded}",
+                fix=f"Remove the cause, and run again. {self._unguarded}",
             ) from None
         finally:
             self.memory["excused"] = patience.since

@@ -161,7 +161,7 @@ def _tasks_of(stage: Stage) -> list[Task]:
             raise UpstepError(
                 f"Ansible cannot run '{task.label}': {fault.detail}.",
                 origin=task.origin,
-                fix="Mend it in the templates, and download the folder again.",
+                fix="Correct it in the templates, and download the folder again.",
             )
     return tasks
 

@@ -89,7 +89,7 @@ class Camera:
             raise too_new(path, version)
         if "damaged" in parts[""]:
             raise UpstepError(
-                f"{path} is damaged, so what ran here before is unknown. The journal is whole.",
+                f"{path} is damaged, so what ran here before is unknown. The journal is intact.",
                 fix="Restore the file. Or check its services yourself, delete the file, and run again.",
             )
         is_ours = header[2:] == [mark]
@@ -134,7 +134,9 @@ class Camera:
         except binascii.Error:
             text = ""
         if not text.endswith("end\n"):
-            raise UpstepError(f"Cannot look at the host: {answer.cause}", fix="Mend that, and run again.")
+            raise UpstepError(
+                f"Cannot look at the host: {answer.cause}", fix="Remove the cause, and run again."
+            )
         parts: dict[str, list[str]] = {"": []}
         lines = parts[""]
         for line in text.split("\n")[:-2]:

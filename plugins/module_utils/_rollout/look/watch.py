@@ -48,5 +48,5 @@ def failure(camera: Camera, found: Sequence[Fault]) -> UpstepError:
             engine, _, name = source.partition(":")
             lines += [f"The log of {name}, from {engine}, ends:", *(f"  | {line}" for line in said)]
     return UpstepError(
-        "\n".join(lines), fix="Mend it and run again. If it is meant to stop, name it in upstep_may_stop."
+        "\n".join(lines), fix="Repair it, and run again. If it is meant to stop, name it in upstep_may_stop."
     )

@@ -179,7 +179,7 @@ def _check_hosts(
     if failed := [host for host in hosts if host not in sound]:
         raise UpstepError(
             f"{named(failed)} failed, or could not be reached, in an earlier play. No host was changed.",
-            fix="Mend that, or leave them out with --limit.",
+            fix="Remove the cause, or leave them out with --limit.",
         )
 
 

@@ -74,7 +74,7 @@ def fault_of(state: State) -> str:
         return state.halt
     for host, group in state.failed.items():
         if not group.allows_failures:
-            return f"{host} failed, and its role allows no failure."
+            return f"{host} failed. No host of its role may fail, so no further host starts."
     if len(state.failed) > state.max_failures:
         return f"{len(state.failed)} host(s) failed, and upstep_max_failures is {state.max_failures}."
     return ""

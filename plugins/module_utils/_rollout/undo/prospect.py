@@ -42,7 +42,7 @@ def plan_put_back(run: Run, host: Host, old: Journal | None, variables: Variable
     if not (first and first.way_back and changes and seen.way_back):
         raise UpstepError(
             f"It has no snapshot from before '{old.id}', so what to put back is unknown.",
-            fix="Mend the update and finish it, or restore the host from its backup.",
+            fix="Correct the update and finish it, or restore the host from its backup.",
         )
     with_packages = variables.read(table.UNDO_PACKAGES)
     differing = [it for it in changes["packages"] if refusals.package_name(it) != _KEY]
@@ -52,7 +52,7 @@ def plan_put_back(run: Run, host: Host, old: Journal | None, variables: Variable
         run.save_changes(host.name, changes)
         return
     if with_packages and seen.unlisted:
-        raise UpstepError(f"{', '.join(seen.unlisted)} gives no list of packages.", fix="Mend that.")
+        raise UpstepError(f"{', '.join(seen.unlisted)} gives no list of packages.", fix="Remove the cause.")
     has_hook, waived = CONVERGE in host.options.hooks, variables.read(table.CONVERGE, role=host.role)
     wanted = [] if waived else variables.render(run.role(host.role)["images"])
     problems = [

@@ -32,7 +32,7 @@ def prove(host: Host, execute: Execute) -> None:
         missed = [name for name in map(package_name, wanted.packages) if name not in listed]
         if missed or not answer.succeeded:
             cause = f"its history does not cover {', '.join(missed)}." if answer.succeeded else _cause(answer)
-            fix = f"Put the old packages in a repository. Or: {WITHOUT_PACKAGES}"
+            fix = f"Put the old packages in a repository. Or set {WITHOUT_PACKAGES}"
             host.problems.append(str(UpstepError(f"{wanted.manager} cannot go back: {cause}", fix=fix)))
     # With its engine left down, this waits for the stage that starts it.
     for image in (it for it in wanted.images if it.engine not in host.journal.may_be_stopped):
@@ -60,7 +60,7 @@ def put_back(host: Host, wanted: PutBack, execute: Execute) -> None:
         units=" ".join(stopped),
     )
     if not answer.succeeded:
-        raise UpstepError(f"It cannot go back: {_cause(answer)}", fix="Mend that, and run again.")
+        raise UpstepError(f"It cannot go back: {_cause(answer)}", fix="Remove the cause, and run again.")
     journal.down.pop("cluster", None)
     if resources := journal.down.get("resource"):
         host.warnings.append(f"The update stopped {', '.join(resources)}, which undo does not start.")

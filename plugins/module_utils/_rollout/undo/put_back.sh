@@ -13,7 +13,8 @@ roll_back() { # MANAGER TRANSACTION OPTION...
 }
 
 fail() {
-    printf '%s\n' "$1" | tail -n 6 >&2
+    # From the first error on, or else the end.
+    printf '%s\n' "$1" | sed -n '/^Error/,$p' | head -n 20 | grep . >&2 || printf '%s\n' "$1" | tail -n 6 >&2
     exit 1
 }
 

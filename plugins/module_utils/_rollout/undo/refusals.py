@@ -9,7 +9,7 @@ from ..._base.errors import UpstepError
 from ..._base.phrases import named
 from ..._model.snapshot import Change, Changes, Snapshot, WayBack
 
-WITHOUT_PACKAGES = "Set upstep_undo_packages=false to put back only the containers and the configuration."
+WITHOUT_PACKAGES = "upstep_undo_packages=false to put back only the containers and the configuration."
 VOUCHED = "previous_config_dir"
 _RIGHT_FOLDER = "Set upstep_previous_config_dir to the folder that the host was on before this update."
 # Red Hat's solution 186763.
@@ -27,7 +27,7 @@ def for_data(before: WayBack, now: WayBack) -> Iterator[UpstepError]:
     if moved := [name for name, version in before.data.items() if now.data.get(name, version) != version]:
         yield UpstepError(
             f"Its data has moved on, and the old software may not read it. Changed: {'; '.join(moved)}.",
-            fix="Mend the update and finish it, or restore the data from its backup.",
+            fix="Correct the update and finish it, or restore the data from its backup.",
         )
 
 
@@ -38,17 +38,18 @@ def for_packages(
     if again := [package_name(it) for it in packages if it["name"] in later]:
         yield UpstepError(
             f"These packages were changed again after the update: {', '.join(again)}.",
-            fix=f"Take that change back first. Or: {WITHOUT_PACKAGES}",
+            fix=f"Take that change back first. Or set {WITHOUT_PACKAGES}",
         )
     names = (package_name(it) for it in packages if it["before"] and it["after"])
     if unsupported := [name for name in names if _NO_DOWNGRADE.fullmatch(name)]:
         yield UpstepError(
-            f"Red Hat does not support a downgrade of {', '.join(unsupported)}.", fix=WITHOUT_PACKAGES
+            f"Red Hat does not support a downgrade of {', '.join(unsupported)}.",
+            fix=f"Set {WITHOUT_PACKAGES}",
         )
     if packages and not before.transaction:
         yield UpstepError(
             "Its packages have changed, and it had no history of dnf or yum before the update.",
-            fix=WITHOUT_PACKAGES,
+            fix=f"Set {WITHOUT_PACKAGES}",
         )
 
 
