@@ -1,4 +1,4 @@
-# `make help` lists the targets; docs/development.md explains them.
+# `make help` lists the targets.
 
 # PYTHON is unset by default: an environment that exists is kept, and a new one gets python3.
 VENV ?= .venv
@@ -108,7 +108,7 @@ dist: setup ## Build the Galaxy tarball and the wheel in dist/
 plays: setup ## Write the collection's plays from their one source
 	python scripts/write-plays.py
 
-reference: setup ## Write the manual's tables from the table of settings
+reference: setup ## Write the manual's tables of settings and lint rules
 	python scripts/write-reference.py
 
 lock: setup ## Bring requirements.lock into line with pyproject.toml

@@ -30,7 +30,7 @@ esac
 
 if ! command -v apt-get >/dev/null; then
   echo "Install these (Debian's names), then run this again: ${missing[*]}" >&2
-  echo "In place of mmdebstrap and its keyring, UPSTEP_IMAGE can name an image: see docs/development.md." >&2
+  echo "In place of mmdebstrap and its keyring, UPSTEP_IMAGE can name an image: see lab/README.md." >&2
   exit 1
 fi
 

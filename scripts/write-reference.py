@@ -1,4 +1,4 @@
-"""Write the manual's tables of settings from the table. A page names each in a comment above it."""
+"""Write the manual's tables of settings and of lint rules. A page names each in a comment above it."""
 
 from __future__ import annotations
 
@@ -6,14 +6,23 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import RULES
 from ansible_collections.upstep.openstack.plugins.module_utils._model import settings
 from ansible_collections.upstep.openstack.plugins.module_utils._model.settings_types import Setting
 
 DOCS = Path(__file__).parents[1] / "docs"
 _TABLE = re.compile(r"(<!-- make reference: ([\w ]+) -->\n\n)(?:\|.*\n)*")
+_RULES = re.compile(r"(<!-- make reference, rules: (\w+) -->\n\n)(?:- .*\n)*")
+
+
+def _rules(severity: str) -> str:
+    return "".join(
+        f"- `{name}`: {RULES[name].title}.\n" for name in sorted(RULES) if RULES[name].severity == severity
+    )
 
 
 def written(page: str) -> str:
+    page = _RULES.sub(lambda found: found[1] + _rules(found[2]), page)
     return _TABLE.sub(lambda found: found[1] + _table(found[2].split()), page)
 
 

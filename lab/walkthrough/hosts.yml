@@ -3,12 +3,11 @@ all:
   vars:
     lab_connection: ssh
     lab_network: upstep-walkthrough
-    lab_package: true
+    lab_image: localhost/upstep-walkthrough
 Controller:
   hosts:
     ctl-[0:2]:
   vars:
-    lab_image: localhost/upstep-cluster
     lab_podman_args: ["--cap-add=NET_ADMIN,NET_RAW", --shm-size=256m]
 Compute:
   hosts:

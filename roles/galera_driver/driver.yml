@@ -8,4 +8,4 @@ data_versions: |
     case $database in */mysql/mysql/ | */performance_schema/ | */sys/ | *'*'*) continue ;; esac
     printf 'the schema of the database %s\t%s\n' "$(basename "$database")" "$(tail -v -c +83 "$database"*.frm | cksum)"
   done
-  cat /var/lib/mysql/*_upgrade_info | sed -n "1s/^\([0-9]*\.[0-9]*\).*/the format of MariaDB's data files\t\1/p"
+  cat /var/lib/mysql/*_upgrade_info | awk -F . 'NR == 1 { print "the data format of MariaDB\t" $1 "." $2 }'

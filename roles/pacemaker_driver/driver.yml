@@ -13,5 +13,5 @@ runs_units: |
 # It runs OVN's databases, which convert their files when they start on a new schema.
 data_versions: |
   for file in /var/lib/openvswitch/ovn/ovn?b_db.db; do
-    head -n 2 "$file" | sed -n "s|.*\"version\":\"\([0-9.]*\)\".*|the schema of ${file##*/}\t\1|p"
+    head -n 2 "$file" | grep -a . | sed -n "s|.*\"version\":\"\([0-9.]*\)\".*|the schema of ${file##*/}\t\1|p"
   done

@@ -123,7 +123,7 @@ def test_a_damaged_snapshot_is_named_and_the_journal_stays(site):
     site.fails(fail_at=["n1:start"])
     snapshot = site.fleet.state("n1") / "snapshot-update.first"
     snapshot.write_bytes(snapshot.read_bytes()[:-20])
-    assert site.fails().says(f"{snapshot} is damaged", "The journal is whole")
+    assert site.fails().says(f"{snapshot} is damaged", "The journal is intact")
     assert len(site.fleet.journal("n1", "update")["steps"]) == 2
 
     snapshot.unlink()

@@ -36,7 +36,8 @@ class Site:
         self.toy.change(packages=OLD, history=[OLD], images=images, registry=["a", "b"])
         self.toy.converge("lab/nova:1")
         self.motd.write_text("1")
-        self.data.write_text("the schema of nova\t1\n")
+        # With no end of line, as MariaDB writes its version.
+        self.data.write_text("the schema of nova\t1")
         fleet.inventory(Compute={host: {"tripleo_role_name": "Compute"} for host in ("n1", "n2")})
         fleet.variables = {"upstep_id": "two", "upstep_config_dir": self.folder(2), "upstep_health_settle": 0}
 

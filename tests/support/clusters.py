@@ -1,4 +1,4 @@
-"""Three hosts with real clusters, and one for their clients. docs/development.md says what is real."""
+"""Three hosts with real clusters, and one for their clients. lab/README.md says what is real."""
 
 import json
 import time

@@ -60,7 +60,7 @@ class Lab:
 
 @contextmanager
 def containers(folder, count=1, group="nodes", **variables):
-    """Start `count` hosts in `group`. `variables` may hold the lab_* ones of docs/development.md."""
+    """Start `count` hosts in `group`. `variables` may hold the lab_* ones of lab/README.md."""
     prefix = f"upstep-{uuid.uuid4().hex[:8]}"
     lab = Lab([f"{prefix}-{number}" for number in range(1, count + 1)], Path(folder, "inventory"))
     lab.inventory.mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""A Train site in containers, and an undercloud's Ansible settings. docs/development.md says what is real."""
+"""A Train site in containers, and an undercloud's Ansible settings. lab/README.md says what is real."""
 
 import json
 import shutil

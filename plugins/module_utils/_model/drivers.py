@@ -1,4 +1,15 @@
-"""A driver is a role that knows one kind of cluster. Upstep knows only its task files and its driver.yml."""
+"""A driver is a role that knows one kind of cluster. Upstep knows only its task files and its driver.yml.
+
+docs/writing-a-driver.md has the keys that any driver.yml may have. Upstep's own drivers have these too:
+
+services       The TripleO services that call for the driver.
+switch         A setting that adds the driver to a host's.
+order          The lowest leaves first, and comes back last.
+lockstep       Whether it also runs in a lockstep role.
+in_cluster     By a cluster's title, the unit that runs while a host is in it.
+runs_units     A script that prints the units that the cluster runs. The gate leaves those to the driver.
+data_versions  A script that prints the name and version of each schema or data format, with a tab between.
+"""
 
 from __future__ import annotations
 

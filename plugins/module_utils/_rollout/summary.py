@@ -58,7 +58,7 @@ def summary_lines(report: Mapping[str, Any]) -> Iterator[str]:
     if report["resume"]:
         yield f"To resume: {report['resume']}"
     if report["resume"] and (skips := [host["skip"] for host in hosts if host.get("skip")]):
-        yield f"If you have done the failed task by hand, or it is not needed, add: {to_skip(report['resume'], skips)}"
+        yield f"If you did the task by hand, or it is not needed, add: {to_skip(report['resume'], skips)}"
 
 
 def _described(host: Mapping[str, Any]) -> str:

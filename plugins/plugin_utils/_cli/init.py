@@ -21,7 +21,7 @@ from .site_file import NAME
 _HEADING = "---\n# Every upstep command reads this file, and so does `ansible-playbook -e @FILE`.\n"
 _INVENTORIES = ("tripleo-ansible-inventory.yaml", "inventory.yaml", "inventory.yml", "inventory")
 _TRIPLEO_ANSIBLE = (Path(sys.prefix, "share/ansible"), Path("/usr/share/ansible"))
-_OWN = (settings.INVENTORY, settings.TRIPLEO_ANSIBLE, settings.ID)
+_OWN = (settings.INVENTORY, settings.TRIPLEO_ANSIBLE, settings.ID, settings.PREVIOUS_CONFIG_DIR)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

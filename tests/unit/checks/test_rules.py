@@ -1,18 +1,16 @@
-"""Each rule fires on its example in the manual, and is silent once the example is mended."""
+"""Each rule fires on its example and is silent once the example is mended."""
 
-import re
 import textwrap
 from pathlib import Path
 
 import pytest
+import yaml
 from ansible_collections.upstep.openstack.plugins.module_utils._checks.catalogue import RULES
 from ansible_collections.upstep.openstack.plugins.module_utils._compile.compiler import compile_plan
 from ansible_collections.upstep.openstack.plugins.module_utils._plan.build import PlanOptions
 from ansible_collections.upstep.openstack.plugins.module_utils._sources.source import Source
 
-MANUAL = (Path(__file__).parents[3] / "docs/lint.md").read_text()
-SEVERITIES = {rule: severity.lower() for rule, severity in re.findall(r"^### (\S+)\n\n(\w+)", MANUAL, re.M)}
-EXAMPLES = dict(re.findall(r"^### (\S+)\n(?:(?!^##).)*?```yaml\n(.*?)```", MANUAL, re.M | re.S))
+EXAMPLES = yaml.safe_load(Path(__file__).with_name("examples.yml").read_text())
 OF_A_SITE = {"folder-differs", "hidden-services", "unprepared-image", "role-spelling"}
 """One template cannot show these, so they have tests of their own."""
 HEAD = """\
@@ -93,13 +91,9 @@ def findings(tmp_path):
     return findings
 
 
-def test_the_manual_has_every_rule_with_its_severity():
-    assert {rule.id: rule.severity for rule in RULES.values()} == SEVERITIES
-
-
 @pytest.mark.parametrize("rule", sorted(RULES.keys() - OF_A_SITE))
 def test_a_rule_fires_on_its_example_and_not_on_the_mended_one(findings, rule):
-    severity, example = SEVERITIES[rule], EXAMPLES[rule]
+    severity, example = RULES[rule].severity, EXAMPLES[rule]
     (finding,) = findings(example, rule)
     assert finding.severity == severity
     assert finding.fix and finding.origin.file.endswith("widget.yaml")

@@ -1,1 +1,1 @@
-"""One rule a file. Each is listed in the catalogue and has an entry in docs/lint.md."""
+"""One rule a file. Each is listed in the catalogue and has an example in tests/unit/checks/examples.yml."""

@@ -127,7 +127,7 @@ way_back() { # FOLDER_DIGEST SERVICES
             xargs -r timeout 60 $engine inspect --type image --format '{{.Id}}|{{.RepoTags}}|{{.RepoDigests}}' |
             tr -d '[]' | tr '|' '\t' | sed "s/^/image$tab$engine$tab/"
     done
-    sh -c "$data_versions" | sed "s/^/data$tab/"
+    sh -c "$data_versions" | awk '{ print "data\t" $0 }'
 } 2>/dev/null
 
 changed_later() { # FILE HEADER CONTENTS: the packages that have changed since an update ended

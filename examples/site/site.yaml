@@ -1,2 +1,0 @@
-parameter_defaults:
-  UpdatedPackage: lab-package

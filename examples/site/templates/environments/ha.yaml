@@ -1,2 +1,0 @@
-resource_registry:
-  OS::TripleO::Services::Pacemaker: ../services/pacemaker.yaml
