@@ -3,9 +3,8 @@
 Usage: python scripts/lint-history.py CLONE [FOLDER]
 
 It prints the findings that each commit makes go away or, if there are none, a rehearsal's faults.
-With FOLDER, it also writes the changed templates'
-tasks there, for ansible-lint. It needs a clone with the stable branches, and tripleo-ansible 6.0.0's modules in
-ANSIBLE_LIBRARY.
+With FOLDER, it also writes the changed templates' tasks there, for ansible-lint.
+It needs a clone with the stable branches, and tripleo-ansible 6.0.0's modules in ANSIBLE_LIBRARY.
 
 Six commits are the fixes of the Launchpad bugs 1860349, 1770598, 1765997, 1733924, 1831690 and 1931502.
 The other 24 are the first, in the order of their hashes, that close a bug, name an update or upgrade in

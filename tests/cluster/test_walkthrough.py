@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
+from support.cli import BIN
 from support.containers import LAB, run
-from support.cores import program
 
 pytestmark = pytest.mark.long
 MANUAL = (Path(__file__).parents[2] / "docs/walkthrough.md").read_text()
-# What differs from run to run: times, digests, and which controller has the VIP.
-VARYING = re.compile(r"\d+(\.\d+)? (s|min)\b( \d+ s)?|\b[0-9a-f]{16}\b|(?<=Started )ctl-\d")
+# What differs from run to run: times and dates.
+VARYING = re.compile(r"\d+(\.\d+)? (s|min)\b( \d+ s)?|\d{4}-\d\d-\d\d")
 
 
 def plain(line):
@@ -21,10 +21,10 @@ def plain(line):
 def test_each_command_prints_what_the_manual_shows(tmp_path):
     blocks = "".join(re.findall(r"```console\n(.*?)```", MANUAL, re.DOTALL))
     commands = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", blocks, re.MULTILINE)
-    environment = {"PATH": f"{program('oldest', 'upstep').parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     failures, missing = [], []
     try:
-        run(LAB / "walkthrough/site.sh", "start", tmp_path)
+        run(LAB / "walkthrough/site.sh", "start", tmp_path, env=environment)
         for command, shown in commands:
             done = run("sh", "-c", f'cd "$0"; {command}', tmp_path, check=False, env=environment)
             print(f"$ {command}\n{done.stdout}")
@@ -38,5 +38,5 @@ def test_each_command_prints_what_the_manual_shows(tmp_path):
             ]
     finally:
         run(LAB / "walkthrough/site.sh", "stop", tmp_path)
-    assert (failures, missing) == (["ansible-playbook upstep.openstack.update -e @update-vars.yml"], [])
-    assert "Exit status: <strong>100</strong>" in (tmp_path / "failed.html").read_text()
+    assert (failures, missing) == (["upstep run minor_update"], [])
+    assert "lab-package" in (tmp_path / "failed.html").read_text()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from ...module_utils._base.files import write_atomically
 from ...module_utils._base.yaml_text import dump, inert
 from ...module_utils._model import settings
 from ...module_utils._model.settings_types import Setting
+from ...module_utils._plan.syntax.catalogue import TRIPLEO_ANSIBLE
 from .flags import add_flags, options_from, variables_from
 from .planning import add_plan_options, compile_from
 from .site_file import NAME
@@ -34,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
     if path.exists():
         raise UpstepError(f"{path} is already there.", fix="Edit it, remove it, or give another --site-file.")
     # So that a source that cannot be read is never written down.
-    compile_from(args, placeholders=True)
+    plan = compile_from(args, placeholders=True).plan
+    providers = {need.provider for procedure in plan.procedures for need in procedure.needs}
     values = variables_from(args, [*settings.OF_PLAN, *_OWN])
     if args.workflows:
         values[settings.WORKFLOW.variable] = options_from(args, [settings.PLANNED_WORKFLOWS])["workflows"]
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
             f"{path} cannot be written: {error.strerror}.", fix="Correct --site-file."
         ) from None
     print(f"Wrote {path}.")
-    print(*(f"Still missing: {text}" for text in _missing(values)), "Next: upstep plan", sep="\n")
+    print(*(f"Still missing: {text}" for text in _missing(values, providers)), "Next: upstep plan", sep="\n")
     return 0
 
 
@@ -74,10 +76,10 @@ def _absolute(setting: Setting[Any], value: Any) -> Any:
     return str(Path(value).absolute()) if Path(value).exists() else value
 
 
-def _missing(values: dict[str, Any]) -> Iterator[str]:
+def _missing(values: dict[str, Any], providers: Collection[str]) -> Iterator[str]:
     if settings.INVENTORY.variable not in values:
         yield "upstep_inventory. `tripleo-ansible-inventory --static-yaml-inventory FILE` writes one."
-    if settings.CONFIG_DIR.variable in values and settings.TRIPLEO_ANSIBLE.variable not in values:
+    if TRIPLEO_ANSIBLE in providers and settings.TRIPLEO_ANSIBLE.variable not in values:
         yield "upstep_tripleo_ansible, the folder that has tripleo-ansible's roles and plugins."
     if not values.keys() & {settings.CONFIG_DIR.variable, settings.SERVICES.variable}:
         yield "upstep_config_dir, which `openstack overcloud config download` writes, or your own converge."

@@ -94,14 +94,15 @@ def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
     command = shlex.join(words) or str(command)
 
     def joined(separator: str, *keys: str) -> str:
-        parts = (str(source.get(key) or "").strip() for key in keys)
+        values = (source.get(key) or "" for key in keys)
+        parts = (" ".join(map(str, it)) if isinstance(it, list) else str(it).strip() for it in values)
         return without_passwords(separator.join(filter(None, parts)), command, *words)
 
     if status == 127 and "interpreter" in str(source.get("msg")):
         said = joined(" ", "module_stderr") or joined(" ", "module_stdout") or joined(" ", "msg")
         return {"message": f"{_NO_PYTHON} {said}"[:length]}
     return {
-        "message": _ends(joined(" ", "msg", "stderr"), length),
+        "message": _ends(joined(" ", "msg", "failures", "stderr"), length),
         "command": without_passwords(command.strip())[:_OUTPUT_LENGTH],
         "exit_status": status if isinstance(status, int) else None,
         "output": joined("\n", "stdout", "stderr", "module_stdout", "module_stderr")[-_OUTPUT_LENGTH:],
