@@ -62,10 +62,10 @@ test-awx: setup-lab dist ## Run the AWX workflow's jobs in an execution environm
 	lab/awx/build.sh dist/upstep-openstack-*.tar.gz
 	pytest -v --exitfirst tests/awx/test_document.py tests/awx/workflow
 
-test-site: setup-lab setup-pythons ## Update a Train site from its config-download folder (CORES=)
+test-site: setup-lab setup-pythons ## Update a Train site from its config-download folder, and undo that (CORES=)
 	lab/site/build.sh
 	lab/site/fetch-tripleo.sh
-	@$(MAKE) --jobs=2 --output-sync $(CORES:%=site-%)
+	@$(MAKE) --jobs=2 --output-sync $(CORES:%=site-%) site-undo
 
 test-cluster: setup-lab setup-pythons ## Roll real Pacemaker, Galera, RabbitMQ, HAProxy and Ceph under load
 	lab/cluster/build.sh
@@ -76,8 +76,11 @@ test-cluster: setup-lab setup-pythons ## Roll real Pacemaker, Galera, RabbitMQ, 
 test-rehearsal: setup-lab setup-pythons ## Rehearse TripleO's own roles, also from an installed package
 	pytest -v -rP tests/rehearsal
 
+site-undo:
+	pytest -v --exitfirst --durations=6 tests/site/test_undo.py
+
 site-%:
-	pytest -v --exitfirst --durations=6 tests/site -k $*
+	pytest -v --exitfirst --durations=6 tests/site/test_update.py -k $*
 
 lint: lint-python lint-collection ## Run the linters and the collection's checks
 

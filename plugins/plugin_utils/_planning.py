@@ -101,8 +101,6 @@ def render_reboot(variables: Variables, folder: Path) -> None:
 def render_undo(variables: Variables, folder: Path) -> Manifest:
     """A role's digest is that of its update from the previous folder, which a host's journal may know."""
     previous = variables.read(settings.PREVIOUS_CONFIG_DIR)
-    if not variables.read(settings.ID):
-        raise UpstepError("The update to undo is not named.", fix="Set upstep_id. `upstep status` shows it.")
     if variables.read(settings.CONFIG_DIR) and not previous:
         raise UpstepError(
             "Undo needs the config-download folder that the hosts were on before the update.",

@@ -164,6 +164,7 @@ REFUSALS = {
     "It ran lab/nova:1 before": lambda site: {"upstep_previous_config_dir": site.folder(2)},
     "that of 'zero', and the host has had 'one'": older_folder,
     "Name it with upstep_previous_config_dir": lambda site: {"upstep_previous_config_dir": ""},
+    "The update to undo is not named": lambda site: {"upstep_id": ""},
     "No host of this run has begun the update 'tow'": lambda site: {"upstep_id": "tow"},
     "It has begun 'three' since 'two'": lambda site: site.update(upstep_id="three") and {},
     "no snapshot from before": lambda site: (site.fleet.state("n1") / "snapshot-update.first").unlink(),

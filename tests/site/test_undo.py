@@ -13,9 +13,9 @@ FAULT = "/etc/lab-fail-step-3"
 ONLY_THE_CANARY = ["done", "untouched", "untouched"]
 
 
-@pytest.fixture(scope="module", params=["oldest"])
-def site(request, tmp_path_factory):
-    with deployed(request.param, tmp_path_factory.mktemp("undo")) as site:
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with deployed("oldest", tmp_path_factory.mktemp("undo")) as site:
         yield site
 
 
@@ -73,7 +73,8 @@ def test_a_host_that_failed_half_way_goes_back_though_the_undo_is_killed(site, m
     done, report = undo(site, months)
 
     assert (done.returncode, states(site, report)) == (0, ONLY_THE_CANARY)
-    assert "interrupted in" in done.stdout and "nothing differs" in done.stdout
+    assert "interrupted in" in done.stdout
+    assert f"This still differs from before the update: 1 file ({FAULT} removed)." in done.stdout
     assert_runs(site, canary, 1)
 
 

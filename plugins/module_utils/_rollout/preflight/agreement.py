@@ -29,7 +29,6 @@ _BEFORE_THE_PLAN = (
     settings.REPORT,
     settings.TRIPLEO_ANSIBLE,
     settings.LEAVE_OUT,
-    settings.ID,
     settings.PREVIOUS_CONFIG_DIR,
 )
 

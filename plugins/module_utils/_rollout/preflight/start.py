@@ -96,6 +96,8 @@ def open_run(
         _check_approval(manifest, variables)
     if manifest["config_dir"]:
         _check_plugins(manifest, variables, controller)
+    if workflow == UNDO and not variables.read(table.ID):
+        raise UpstepError("The update to undo is not named.", fix="Set upstep_id. `upstep status` shows it.")
     run_id = given.id if given else part.id if part else variables.read(table.ID) or manifest["default_id"]
     usable = {role: [host for host in names if host not in excluded] for role, names in members.items()}
     # The external tasks hand the limit on to ceph-ansible, so there it has the overcloud's hosts too.
