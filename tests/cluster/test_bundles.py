@@ -184,7 +184,7 @@ def test_a_controller_goes_back_under_load_unless_its_schema_has_moved_on(site):
         site.start(UPDATE, "--limit", host).result(succeeds=True)
         assert len(before) == 4 and not set(before) & set(site.shell(host, state).split())
         undone = site.start(UNDO).result(succeeds=True)
-        print(undone.output[-1500:])
+        assert undone.says(f"Undone on {host}: nothing differs")
         assert list(undone.states.values()) == ["done", "untouched", "untouched"]
         assert site.shell(host, state).split() == before
         site.shell(host, "touch /srv/fault")

@@ -39,4 +39,4 @@ def test_each_command_prints_what_the_manual_shows(tmp_path):
     finally:
         run(LAB / "walkthrough/site.sh", "stop", tmp_path)
     assert (failures, missing) == (["upstep run minor_update"], [])
-    assert "lab-package" in (tmp_path / "failed.html").read_text()
+    assert "/run/backup.lock exists" in (tmp_path / "failed.html").read_text()

@@ -95,7 +95,7 @@ def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
 
     def joined(separator: str, *keys: str) -> str:
         values = (source.get(key) or "" for key in keys)
-        parts = (" ".join(map(str, it)) if isinstance(it, list) else str(it).strip() for it in values)
+        parts = map(_text, values)
         return without_passwords(separator.join(filter(None, parts)), command, *words)
 
     if status == 127 and "interpreter" in str(source.get("msg")):
@@ -107,6 +107,11 @@ def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
         "exit_status": status if isinstance(status, int) else None,
         "output": joined("\n", "stdout", "stderr", "module_stdout", "module_stderr")[-_OUTPUT_LENGTH:],
     }
+
+
+def _text(value: Any) -> str:
+    """The package modules give their failures as lists."""
+    return " ".join(map(_text, value)) if isinstance(value, list) else str(value).strip()
 
 
 def _ends(text: str, length: int) -> str:
