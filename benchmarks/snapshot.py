@@ -62,7 +62,7 @@ def on_a_host(folder: Path) -> tuple[dict[str, float], dict[str, str]]:
         camera = Camera(execute, "/srv/state")
         lab.shell(host, f"/opt/lab/deploy; version=1; {INSTALL}{FILL}")
         for _ in range(ROUNDS):
-            camera.take_first(MARK)
+            camera.take_first(MARK, folder="")
             execute(["sh", "-s", "plain"], PLAIN)
         edit = f"for file in $(ls | head -{CHANGED_FILES}); do echo >>$file; done"
         lab.shell(host, f"version=2; {INSTALL}cd /var/lib/config-data/many; {edit}")

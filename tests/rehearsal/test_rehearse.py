@@ -1,6 +1,7 @@
 """`upstep rehearse`, as a template's author uses it."""
 
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -95,7 +96,7 @@ def test_it_finds_each_fault_at_its_line_and_nothing_leaves_the_containers(tmp_p
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert [suite.get(name) for name in ("failures", "errors", "skipped")] == ["4", "1", "2"]
     page = upstep("plan", *source, "--format", "html", "--rehearsal", "result.json", cwd=tmp_path).stdout
-    assert "<strong>gadget</strong>: down for" in page and "another plan" not in page
+    assert re.search("<strong>gadget</strong>.*down for.*<a href", page) and "another plan" not in page
 
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["own"]
     assert not any(PASSWORD in path.read_text() for path in tmp_path.rglob("*") if path.is_file())

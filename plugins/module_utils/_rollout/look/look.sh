@@ -195,7 +195,14 @@ answer() {
     first) # NAME HEADER TEXT [FOLDER_DIGEST]: with the last, even if it is empty, it also has the way back
         syslog "$3"
         now=$(services)
-        store "$1.first" "$(printf '%s\n' "$2" "$now" && if [ $# = 4 ]; then way_back "$4" "$now"; fi; contents)"
+        # dnf is slow to start, so the two go side by side.
+        rest=$(
+            if [ $# = 4 ]; then way_back "$4" "$now" & fi
+            held=$(contents)
+            wait
+            printf '%s\n' "$held"
+        )
+        store "$1.first" "$(printf '%s\n' "$2" "$now" "$rest")"
         printf '%s\n' "$now"
         ;;
     last) # NAME HEADER WATCH UNIT...: with WATCH seconds, it looks at the services twice, that far apart
