@@ -36,6 +36,7 @@ PARTS = {
 }
 BEFORE = (
     "Back up the cloud: openstack overcloud backup, or your own tool",
+    "For an undo, keep the present config-download folder, and the present packages and images",
     "Set the repositories, and update the undercloud: openstack undercloud upgrade",
 )
 AFTER = (

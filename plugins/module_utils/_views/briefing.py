@@ -22,7 +22,7 @@ _NO_CONVERGE = (
 
 def briefing(workflow: stored.WorkflowEntry) -> dict[str, list[str]]:
     """The answers, by their questions."""
-    roles = sorted((it for it in workflow["roles"] if it["steps"]), key=lambda role: _strategy(role))
+    roles = sorted((it for it in workflow["roles"] if it["steps"]), key=_strategy)
     budget = next((it["rollout"].get("max_failures") for it in roles if it["rollout"]), None)
     limit = (
         f"Up to {budget} of the hosts may fail, but none of the control plane. After that"

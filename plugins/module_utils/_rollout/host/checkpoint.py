@@ -167,7 +167,8 @@ class Checkpoint:
         journal, ids = self.journal, [stage.id for stage in self.host.stages]
         if self.settings.check_mode:
             return
-        if not stage and finished and journal.before is None and others.may_stop_any(self.role):
+        may_stop = self.run.workflow.undoes or others.may_stop_any(self.role)
+        if not stage and finished and journal.before is None and may_stop:
             journal.before = self.remote.others()
         if not (journal.units or units.acts_on_units(self.role, ids, self.settings.selection)):
             return
