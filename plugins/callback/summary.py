@@ -19,6 +19,7 @@ from ansible import constants
 from ansible.plugins.callback import CallbackBase
 
 from ..plugin_utils._ansible.controller import has_run
+from ..plugin_utils._ansible.reserved_names import accept_tripleos
 from ..plugin_utils._ansible.results import Outcome
 
 
@@ -27,6 +28,9 @@ class CallbackModule(CallbackBase):
     CALLBACK_TYPE = "stdout"
     CALLBACK_NAME = "upstep.openstack.summary"
     _is_summed_up = False
+
+    def v2_playbook_on_start(self, playbook: Any) -> None:
+        accept_tripleos()
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
         self._is_summed_up = play.get_name() == "Summary"

@@ -53,6 +53,7 @@ def test_the_tasks_see_the_folder_as_under_its_own_playbook(fleet_on_each_core):
         "each.yaml": [{"include": "inner.yaml"}],
         "inner.yaml": [{"debug": {"msg": "TRACE {{ item }}{{ force }}"}}],
         "Compute/motd": "from-a-file",
+        "group_vars/Compute": {"role_motto": "of-Compute", "serial": 1, "any_errors_fatal": True},
         "roles/own/tasks/main.yml": [traced("role", changed_when=True, notify="handled")],
         "roles/own/handlers/main.yml": [traced("handled")],
     }
@@ -60,6 +61,7 @@ def test_the_tasks_see_the_folder_as_under_its_own_playbook(fleet_on_each_core):
     result = fleet.run(playbook=UPDATE)
     expected = ["podman,of-Compute,1700,True", "from-a-file", "0", "af", "bf", "n1:role", "n1:handled"]
     assert result.trace == [*on("n1", WHOLE_UPDATE[:3]), *expected, "n1:post-update"]
+    assert not result.says("reserved name")
 
 
 def test_a_rendered_upgrade_converges_in_lockstep_and_refuses_a_changed_folder(fleet):

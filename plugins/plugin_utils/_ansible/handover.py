@@ -10,7 +10,7 @@ from ...module_utils._rollout.minor_update import direct_minor_update
 from ...module_utils._rollout.player import Player
 from ...module_utils._rollout.summary import brief
 from ...module_utils._views.report_files import save_report
-from . import controller, plays
+from . import controller, plays, reserved_names
 
 _NOT_HANDED_OVER = "it did not hand the play over. No host was changed"
 _last_report: dict[str, Any] = {}
@@ -19,6 +19,7 @@ _last_report: dict[str, Any] = {}
 def hosts_of(play: str) -> list[str]:
     if play == "start":
         controller.check_command()
+        reserved_names.accept_tripleos()
         # A limit may leave out either, and the play must run all the same.
         return ["localhost", "all"]
     if controller.only_inspecting():

@@ -25,11 +25,13 @@ from ansible.vars.manager import VariableManager
 from ...module_utils._base.errors import UpstepError
 from ...module_utils._rollout.variables import Variables
 from .collection_loader import start_collection_loader
+from .reserved_names import accept_tripleos
 from .templating import templater, trusted
 
 
 def read_inventory(sources: Sequence[str], *, limit: str | None, overrides: Mapping[str, Any]) -> Variables:
     """What a play on all its hosts would see."""
+    accept_tripleos()
     start_collection_loader()
     with _reading(sources):
         loader = _loader()
