@@ -93,7 +93,7 @@ class Site:
         connections["undercloud"] = connections.pop(self.undercloud.hosts[0])
         return folders.build(
             "train",
-            self.work / f"month-{month}",
+            self.work / f"month-{month}{fault}",
             {"Controller": [self.controller], "Compute": self.computes},
             overlays=[HERE / "overlay", scripts],
             environments=["environment.yaml"],
