@@ -17,13 +17,16 @@ if command == "show stat":
         print(f"api,{name},1,{'DRAIN' if (marks / f'{name} on {asked}').exists() else 'UP'},0,2")
 elif command.startswith("set server api/"):
     mark = marks / f"{command.split()[2][4:]} on {asked}"
-    mark.touch() if command.endswith("drain") else mark.unlink()
-elif command in ("drain", "revive"):
-    (marks / asked).touch() if command == "drain" else (marks / asked).unlink()
+    mark.touch() if "state drain" in command else mark.unlink()
+elif command.startswith("rabbit_maintenance:"):
+    (marks / asked).touch() if "drain" in command else (marks / asked).unlink()
+    print("ok")
+elif "sync_mirrors" in command:
+    print(0)
 elif "eval" in sys.argv:
     drained = ",".join(f"r@{mark.name}" for mark in marks.glob("h?"))
     print("{own,[r@%s]},{all,[r@h1,r@h2]},{running,[r@h1,r@h2]},{drained,[%s]}," % (asked, drained))
-    print("{serving,[yes]},{parted,[]},{version,['3.9.0']}")
+    print("{critical,[]},{serving,[yes]},{parted,[]},{version,['3.9.0']}")
 """
 
 

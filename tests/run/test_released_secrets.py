@@ -24,6 +24,7 @@ def test_a_half_done_run_resumes_and_a_finished_host_has_the_same_plan(fleet):
     assert begun.states == {"n1": "done", "n2": "failed", "n3": "untouched"}
 
     fleet.environment = {}
+    fleet.command(["upstep", "render", "--config-dir", folder, "--workflow", "update", "--dest", "out"])
     assert fleet.run("--limit", "n3", playbook="out/update.yml").states == {"n3": "done"}
     resumed = fleet.run(playbook=UPDATE, upstep_config_dir=folder)
     assert resumed.report["digest"] != begun.report["digest"]
