@@ -153,7 +153,18 @@ def older_folder(site):
     site.fleet.edit_journal("n1", "update", finished=finished)
 
 
+def unrelated_folder(site):
+    return {"upstep_previous_config_dir": str(write_folder(site.fleet.folder / "other", roles=["Compute"]))}
+
+
+def templates_alone(site):
+    site.fleet.template(update_tasks=[traced("update", 1)])
+    return {"upstep_config_dir": "", "upstep_previous_config_dir": ""}
+
+
 REFUSALS = {
+    "Nothing shows that it was on the previous folder": unrelated_folder,
+    "only the previous one can undo it": templates_alone,
     "major upgrade 'major', which cannot be undone": lambda site: upgrade(site) or {"upstep_id": "major"},
     "It has run the major upgrade 'major'": upgrade,
     "Changed: the schema of nova": lambda site: site.data.write_text("the schema of nova\t2\n") and {},
@@ -184,6 +195,14 @@ def test_a_refusal_leaves_the_host_unchanged(site, words):
 
     assert refused.says(words) and refused.report["outcome"] == "refused"
     assert (refused.trace, site.everything()) == ([], before)
+
+
+def test_a_host_with_no_history_or_given_the_updates_own_folder_is_refused(site):
+    site.toy.change(history=[])
+    site.update(upstep_config_dir=site.folder(1))
+    before = site.everything()
+    assert site.undo(succeeds=False).says("no history of dnf or yum", "the one that this update ran from")
+    assert site.everything() == before
 
 
 @pytest.mark.parametrize("package", ["glibc", "dbus_libs", "selinux_policy_targeted"])
