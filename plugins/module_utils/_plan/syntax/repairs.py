@@ -62,7 +62,7 @@ def repaired(task: Task, vocabulary: Vocabulary) -> Task:
     sections = {
         name: tuple(repaired(inner, vocabulary) for inner in tasks) for name, tasks in task.sections.items()
     }
-    return _JinjaCorrecter(vocabulary).mend(replace(task, sections=sections) if sections else task)
+    return _JinjaMender(vocabulary).mend(replace(task, sections=sections) if sections else task)
 
 
 def _noted(task: Task, kind: str, before: str, after: str, **changes: Any) -> Task:
@@ -133,8 +133,8 @@ def _boolean_facts(task: Task) -> Task:
     return task
 
 
-class _JinjaCorrecter:
-    """Corrects the Jinja2 of one task, and keeps what it changed and what it could not read."""
+class _JinjaMender:
+    """Mends the Jinja2 of one task, and keeps what it changed and what it could not read."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary

@@ -167,8 +167,8 @@ class Checkpoint:
         journal, ids = self.journal, [stage.id for stage in self.host.stages]
         if self.settings.check_mode:
             return
-        may_stop = self.run.workflow.undoes or others.may_stop_any(self.role)
-        if not stage and finished and journal.before is None and may_stop:
+        is_first = not stage and finished and journal.before is None
+        if is_first and (self.run.workflow.undoes or others.may_stop_any(self.role)):
             journal.before = self.remote.others()
         if not (journal.units or units.acts_on_units(self.role, ids, self.settings.selection)):
             return

@@ -94,8 +94,7 @@ def _details(result: Mapping[str, Any], length: int) -> dict[str, Any]:
     command = shlex.join(words) or str(command)
 
     def joined(separator: str, *keys: str) -> str:
-        values = (source.get(key) or "" for key in keys)
-        parts = map(_text, values)
+        parts = (_text(source.get(key) or "") for key in keys)
         return without_passwords(separator.join(filter(None, parts)), command, *words)
 
     if status == 127 and "interpreter" in str(source.get("msg")):

@@ -144,9 +144,6 @@ class Host:
     has_no_part: bool = False
     """The update that this run undoes has not reached it."""
 
-    def pass_over(self, state: str) -> None:
-        self.state, self.stages, self.pending, self.downloads, self.prefetchers = state, [], [], [], []
-
     def drop_driver(self, name: str) -> None:
         roles = [driver.role for driver in self.drivers if driver.name == name]
         self.drivers = [driver for driver in self.drivers if driver.role not in roles]

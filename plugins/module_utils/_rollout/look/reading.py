@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -24,7 +24,7 @@ def _rows(lines: Iterable[str]) -> dict[str, list[list[str]]]:
     return rows
 
 
-def read_snapshot(lines: Sequence[str]) -> Snapshot:
+def read_snapshot(lines: Iterable[str]) -> Snapshot:
     rows = _rows(lines)
     now, uptime = map(float, rows["clock"][0]) if rows["clock"] else (0, 0)
     resources = {name.removesuffix(".service") for (name,) in rows["resource"]}
@@ -42,12 +42,15 @@ def read_snapshot(lines: Sequence[str]) -> Snapshot:
         containers={one.name: one for one in sorted(found, key=lambda one: (one.is_up, one.engine))},
         ports=frozenset(_ports(rows["port"], rows["ephemeral"])),
         silent=frozenset(name for (name,) in rows["silent"]),
-        way_back=read_way_back(lines),
+        way_back=_way_back(rows),
     )
 
 
 def read_way_back(lines: Iterable[str]) -> WayBack | None:
-    rows = _rows(lines)
+    return _way_back(_rows(lines))
+
+
+def _way_back(rows: Mapping[str, list[list[str]]]) -> WayBack | None:
     if not rows["back"]:
         return None
     manager, transaction = (rows["transaction"] or [["", "0"]])[0]

@@ -14,7 +14,7 @@ from ..tags import Selection
 def choose_for_reboot(host: Host, files: Mapping[str, str]) -> None:
     """``files`` are those of its state folder."""
     if host.state == "untouched" and not (host.sight.reboot_reasons or host.resumed):
-        host.pass_over("already-done")
+        host.state, host.stages, host.pending, host.prefetchers = "already-done", [], [], []
     else:
         host.problems += map(str, _half_done(host, files))
 

@@ -158,10 +158,10 @@ def _read_journal(run: Run, host: Host, files: dict[str, str], inventory: Collec
     if settings.given is not None:
         # What is left to do was found on the host itself.
         host.state = host.state if settings.given[host.name] else "already-done"
-    elif run.workflow == UNDO and not take_over(run, host, old, files):
-        return old
-    elif old:
-        _go_on_from(run, host, old)
+    else:
+        goes_on = run.workflow != UNDO or take_over(run, host, old, files)
+        if old and goes_on:
+            _go_on_from(run, host, old)
     return old
 
 

@@ -10,6 +10,7 @@ from ..._model.drivers import cluster_units
 from ..._model.stages import PUT_BACK
 from ..host.model import Host, PutBack
 from ..host.remote import Answer, Execute, Remote, run_script
+from ..host.units import watched
 from ..look.camera import Comparison
 from ..look.changes import needing_a_boot
 from .refusals import WITHOUT_PACKAGES, package_name
@@ -48,16 +49,13 @@ def put_back(host: Host, wanted: PutBack, execute: Execute) -> None:
     journal = host.journal
     now = Remote(execute, host.options.state_dir).others()
     member_of = {*now.get("cluster", ()), *(journal.before or {}).get("cluster", ())}
-    stopped = (
-        name for name, it in journal.units.items() if it.stopped and it.was_running and not it.stays_down
-    )
     answer = run_script(
         execute,
         _SCRIPT,
         ["put_back", wanted.manager if wanted.packages else "", str(wanted.transaction)],
         tags="\n".join(f"{it.engine} {it.id} {name}" for it in wanted.images for name in it.names),
         clusters=" ".join(unit for title, unit in cluster_units().items() if title in member_of),
-        units=" ".join(stopped),
+        units=" ".join(watched(journal)),
     )
     if not answer.succeeded:
         raise UpstepError(f"It cannot go back: {_cause(answer)}", fix="Remove the cause, and run again.")
