@@ -61,9 +61,10 @@ class Site:
         self._converging(2)
         return self.fleet.run("--limit", "n1", playbook=UPDATE, **variables)
 
-    def undo(self, to=1, **variables):
+    def undo(self, *options, to=1, **variables):
         self._converging(to)
-        return self.fleet.run(playbook=UNDO, **{"upstep_previous_config_dir": self.folder(1), **variables})
+        variables = {"upstep_previous_config_dir": self.folder(1), **variables}
+        return self.fleet.run(*options, playbook=UNDO, **variables)
 
     def everything(self):
         files = self.fleet.state("n1").glob("[jhs]*")
@@ -171,6 +172,7 @@ REFUSALS = {
     "changed again after the update: widget": lambda site: site.toy.install(widget="3"),
     "dnf cannot go back: Cannot find rpm nevra widget": lambda site: site.toy.change(repository_is_empty=1),
     "its history does not cover widget": lambda site: site.toy.change(history=[OLD, OLD]),
+    "rpm gives no list of packages": lambda site: site.toy.change(rpm_is_broken=1),
     "The old image lab/nova:1 is gone": lambda site: site.toy.change(registry=[], images={"b": []}),
     "It ran lab/nova:1 before": lambda site: {"upstep_previous_config_dir": site.folder(2)},
     "that of 'zero', and the host has had 'one'": older_folder,
@@ -195,6 +197,13 @@ def test_a_refusal_leaves_the_host_unchanged(site, words):
 
     assert refused.says(words) and refused.report["outcome"] == "refused"
     assert (refused.trace, site.everything()) == ([], before)
+
+
+def test_tags_that_would_leave_out_the_undo_are_refused(site):
+    site.update()
+    before = site.everything()
+    assert site.undo("--tags", "nova", succeeds=False).says("--tags would leave out the undo")
+    assert site.everything() == before
 
 
 def test_a_host_with_no_history_or_given_the_updates_own_folder_is_refused(site):

@@ -30,6 +30,8 @@ class Toy:
         self.change(running={"nova": [image, found]})
 
     def rpm(self, words):
+        if self.read().get("rpm_is_broken"):
+            sys.exit("error: rpmdb open failed")
         for name, version in self.read()["packages"].items():
             late = f"{self.read().get('installed_at', 0)}\t{name}.noarch"
             print(late if "INSTALLTIME" in words[-1] else f"package\t{name}.noarch\t{version}")

@@ -10,9 +10,9 @@ from typing import Any
 
 from .._base.phrases import named
 from .snapshot import KINDS, Change, changes_of
+from .stages import FINISHED
 
 _NAMES_SHOWN, _GROUPS_SHOWN = 3, 12
-_FINISHED = ("done", "already-done")
 
 
 def describe(changes: Mapping[str, Any], shown: int = _NAMES_SHOWN) -> str:
@@ -55,7 +55,7 @@ def alike(hosts: Iterable[Mapping[str, Any]]) -> list[Alike]:
     """From a report's hosts. Those that stand out come last."""
     roles: dict[tuple[str, bool], list[Mapping[str, Any]]] = defaultdict(list)
     for host in (host for host in hosts if host.get("changes")):
-        roles[host["role"], host["state"] in _FINISHED].append(host)
+        roles[host["role"], host["state"] in FINISHED].append(host)
     groups: dict[object, Alike] = {}
     for (role, finished), members in roles.items():
         prints = [hash(frozenset(_keys(host))) for host in members]
@@ -93,7 +93,7 @@ def change_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
 def undo_lines(hosts: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     """After an undo, a host's changes are what differs from before the update."""
-    finished = [host for host in hosts if host["state"] in _FINISHED]
+    finished = [host for host in hosts if host["state"] in FINISHED]
     for group in alike(finished):
         if any(group.changes[kind] for kind in KINDS):
             rest = describe(group.changes, _GROUPS_SHOWN)

@@ -7,6 +7,8 @@ BEFORE_HOST, AFTER_HOST, ON_FAILURE = "before host", "after host", "on failure"
 PUT_BACK, REBOOT, RESTART, HEALTH = "put back", "reboot", "restart", "health"
 FINISH = "finish"
 """Runs nothing. It lets a host that has no other stage left be recorded as done."""
+FINISHED = ("done", "already-done")
+"""The states of a host that has no stage left."""
 
 LOCKSTEP, BATCHED, SINGLY, ROLLING = "lockstep", "batched", "singly", "rolling"
 

@@ -55,6 +55,15 @@ class Workflow:
         """A host serves again at its end, so it has drivers and the health gate."""
         return bool(self.post_list) or self == REBOOT
 
+    @property
+    def is_minor(self) -> bool:
+        """A minor update or its undo, whose batch is TripleO's ``update_serial``."""
+        return self.recorded_as == UPDATE.name
+
+    @property
+    def always_rolls(self) -> bool:
+        return self.is_minor or self in (FINALIZE, REBOOT)
+
 
 def phase_of(key: str) -> str:
     return key.removesuffix("_tasks")

@@ -9,7 +9,7 @@ from .._base.errors import UpstepError
 from .._model import settings
 from .._model.manifest import RoleEntry
 from .._model.stages import AFTER_HOST, BEFORE_HOST, ON_FAILURE
-from .._model.workflows import CONVERGE
+from .._model.workflows import CONVERGE, RUNS
 from .variables import Variables
 
 HOOKS = {
@@ -44,7 +44,7 @@ class Options:
 def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Options:
     name = role["name"]
     strategy = variables.read(settings.STRATEGY, role=name) or role["strategy"]
-    rolls = strategy == "rolling" or workflow in ("update", "undo", "finalize", "reboot")
+    rolls = strategy == "rolling" or RUNS[workflow].always_rolls
     return Options(
         "rolling" if rolls else strategy,
         variables.given(settings.BATCH, role=name) or _default_batch(variables, role, workflow),
@@ -67,7 +67,7 @@ def read_options(variables: Variables, role: RoleEntry, workflow: str) -> Option
 
 
 def _default_batch(variables: Variables, role: RoleEntry, workflow: str) -> str:
-    serial = variables.get("update_serial", role["update_serial"]) if workflow in ("update", "undo") else None
+    serial = variables.get("update_serial", role["update_serial"]) if RUNS[workflow].is_minor else None
     # To Ansible, a serial of 0 means all hosts.
     return settings.BATCH.parse("100%" if serial == 0 else serial) or settings.BATCH.default
 

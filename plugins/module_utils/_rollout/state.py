@@ -121,6 +121,10 @@ class Prospect:
     def journal_name(self) -> str:
         return self.settings.selection.journal_name(self.workflow.recorded_as)
 
+    @property
+    def snapshot_name(self) -> str:
+        return "snapshot" + self.journal_name.removeprefix("journal").removesuffix(".json")
+
     def role(self, name: str) -> RoleEntry:
         return next(role for role in self.manifest["roles"] if role["name"] == name)
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from .._base.errors import UpstepError
 from .._base.phrases import grouped, span
+from .._model.stages import FINISHED
 from .._model.workflows import FINALIZE, REBOOT, UNDO, WORKFLOWS
 from .host import others, units
 from .host.journal import Journal
 from .host.lock import can_be_taken, is_alive, parse_lock
-from .host.model import FINISHED
 from .host.remote import Remote
 from .look.camera import Camera
 from .look.changes import abridged, reboot_reasons

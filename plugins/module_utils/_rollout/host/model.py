@@ -9,14 +9,12 @@ from typing import Any
 
 from ..._model.drivers import Driver
 from ..._model.snapshot import Change, Image
-from ..._model.stages import FINISH, READY
+from ..._model.stages import FINISH, FINISHED, READY
 from ..._model.workflows import CONVERGE
 from ..look.fleet import Past
 from ..options import Options
 from .attempt import Amendment
 from .journal import Journal
-
-FINISHED = ("done", "already-done")
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,9 @@ class Witness:
         self._run, self._host, self._sight, self._settings = run, host, host.sight, run.settings
         selection = run.settings.selection
         self._tags = [] if selection.is_ordinary else sorted(selection.only)
-        name = run.journal_name.removeprefix("journal").removesuffix(".json")
         # An undo keeps the update's last snapshot, which tells what was changed after it.
         ending = "undone" if run.workflow.undoes else "last"
-        self._camera = Camera(execute, host.options.state_dir, f"snapshot{name}", ending)
+        self._camera = Camera(execute, host.options.state_dir, run.snapshot_name, ending)
 
     def glance(self) -> None:
         host, sight, settings = self._host, self._sight, self._settings

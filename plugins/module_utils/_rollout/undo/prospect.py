@@ -35,7 +35,7 @@ def foreword_of_update(run: Run, variables: Variables) -> list[str]:
 def plan_put_back(run: Run, host: Host, old: Journal | None, variables: Variables, execute: Execute) -> None:
     if host.has_no_part or old is None:
         return
-    camera = Camera(execute, host.options.state_dir, f"snapshot-{UPDATE.name}")
+    camera = Camera(execute, host.options.state_dir, run.snapshot_name)
     killed = old.workflow == UPDATE.name and old.state == "running"
     seen = camera.look_back(old.snapshot or "", killed_in=run.journal_name if killed else "")
     first, changes = seen.first, changes_in(seen)
