@@ -23,6 +23,7 @@ RECORDING_MODULE = """#!/bin/sh
 echo '{"changed": false, "rc": 0}'
 """
 COMMANDS = ["rpm", "yum", "dnf", "iptables", "ip6tables", "pcs", "cibadmin", "docker"]
+SNAPSHOT = ("docker ps -aq", "rpm -qa")
 ROLES = {
     "container-registry": ["docker"],
     "tripleo-container-rm": ["main"],
@@ -91,7 +92,7 @@ def test_trains_compute_upgrade_tasks_run_to_the_end(upgrade):
     # The stream comes from the lifecycle file.
     assert [call["name"] for call in calls[:2]] == ["@container-tools:2.0/common", "python2-*"]
     assert calls[-1]["name"] == "*"
-    commands = shell("cat /srv/commands").splitlines()
+    commands = [it for it in shell("cat /srv/commands").splitlines() if it and not it.startswith(SNAPSHOT)]
     assert "makecache" in commands[0] and commands[1].startswith("docker ps")
     assert commands[2:4] == ["dnf -y distro-sync", "container-registry"]
     assert stops_and_starts(shell) == [("Stopped", "snmpd")]
