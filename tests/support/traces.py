@@ -137,6 +137,8 @@ class Stage:
             "upstep_gather_subset": "!all,!min",
             "upstep_converge": "none",
             "upstep_drivers": "none",
+            # It would run on this machine, and put its facts in place of the recorder's.
+            "upstep_prefetch": False,
             "upstep_accept": "pin-empty",
             "upstep_provided": [need["name"] for need in role["needs"] if need["kind"] != "variable"],
         }
