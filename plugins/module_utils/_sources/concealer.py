@@ -21,7 +21,8 @@ _PASSWORD_NAME = re.compile(
 )
 _SECRET_NAME = re.compile(
     r"(?:secrets?|tokens?|cookie|keyring|keys?|kek|psk|otp|salt|hash_(?:path_)?(?:suf|pre)fix"
-    r"|cert(?:ificate)?_content|crypto_(?:plugin_)?login|rhsm_(?:username|org_id))\d*(?:_json|_data|_content)?$",
+    r"|cert(?:ificate)?_content|crypto_(?:plugin_)?login|rhsm_(?:username|org_id)|admin(?:_|::)email)"
+    r"\d*(?:_json|_data|_content)?$",
     re.IGNORECASE,
 )
 _NAMES_A_SETTING = re.compile(r"(?:^|hiera_?|config_|sort_|host_)keys?$", re.IGNORECASE)

@@ -197,6 +197,12 @@ def test_no_view_and_no_vaulted_file_shows_a_secret(tmp_path, task, secret, name
     assert all(file.private for path, file in files.items() if "/Compute/" in path)
 
 
+def test_the_admins_email_is_hidden_in_a_folder_as_it_is_in_the_templates():
+    concealer, settings = Concealer(Secrets()), {"keystone::roles::admin::email": "root@example.com"}
+    assert concealer.learn(settings)
+    assert "root@example.com" not in concealer.hidden("mail root@example.com")
+
+
 def test_hiding_loses_nothing_and_leaves_names_alone():
     chance, secrets = random.Random(11), Secrets()
     passwords = ["".join(chance.choices(string.ascii_letters + string.digits, k=25)) for _ in range(300)]
