@@ -33,6 +33,10 @@ FENCING = "crm_attribute --query --quiet --name stonith-enabled"
 # `crm_resource --wait` can wait for ever on an idle cluster that has a remote node.
 IDLE = "sleep 2; until crmadmin --status $(crmadmin --dc_lookup --quiet) | grep -q S_IDLE; do sleep 1; done"
 LOCK = "/var/lib/container-config-scripts/pacemaker_mutex_shutdown.sh"
+FREE_THE_LOCK = (
+    "lock=/var/lib/container-config-scripts/pacemaker_resource_lock.sh; name=tripleo-shutdown-lock; "
+    "if owner=$($lock --owner $name); then $lock --release $name $owner && echo $owner >>/srv/freed; fi"
+)
 
 
 def at_step(number, script):
@@ -117,10 +121,12 @@ def figures(title, requests):
         if not any(it["started"] <= to and since <= it["ended"] for since, to in moves)
     ]
     views = [request["answer"] for request in of_kind(requests, "quorum") if "error" not in request]
+    lost = [it["kind"] for it in of_kind(work, *WRITES) if not (it["kept"] or "error" in it)]
     found = {
         "seconds": round(requests[-1]["ended"] - requests[0]["started"]),
         "requests": dict(Counter(request["kind"] for request in work)),
-        "acknowledged and lost": sum(not (it["kept"] or "error" in it) for it in of_kind(work, *WRITES)),
+        "acknowledged and lost": len(lost),
+        "lost, by kind": dict(Counter(lost)),
         "fewest in quorum": {name: min(view[name] for view in views) for name in views[0]},
         "gaps of the VIP": [round(to - since, 1) for since, to in moves],
         "failed in a gap": len(failed(work)) - len(other),
@@ -320,11 +326,14 @@ def test_a_plain_playbook_with_the_same_tasks_fails_requests(site):
     extracted = run("sh", "-c", '"$@" 2>/dev/null', "sh", program(CORE, "upstep"), "extract", *source).stdout
     tasks = site.files.write("tasks.yml", json.loads(extracted)["Controller"]["update_tasks"])
     steps = {"include_tasks": tasks, "loop": list("012345"), "loop_control": {"loop_var": "step"}}
-    playbook = site.files.write("plain.yml", [{"hosts": "Controller", "serial": 1, "tasks": [steps]}])
+    # A node that has not rejoined yet fails to release the lock, and the next would wait ten minutes for it.
+    play = {"hosts": "Controller", "serial": 1, "tasks": [{"shell": FREE_THE_LOCK}, steps]}
+    playbook = site.files.write("plain.yml", [play])
     with site.under_load("controllers", site.vip, *site.hosts) as requests:
         began = time.time()
         site.start(playbook, upstep_id="plain").result(succeeds=True)
         print(f"{time.time() - began:.0f} s for the playbook")
+        print("Locks left behind:", *filter(None, site.on_each("cat /srv/freed 2>/dev/null || true")))
         site.shell(site.hosts[0], f"{IDLE}; pcs resource cleanup")
         wait_until_whole(site)
     assert site.versions() == ["plain"] * 3
