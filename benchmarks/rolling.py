@@ -13,7 +13,9 @@ import os
 import re
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 from _measure import ANSIBLE_PLAYBOOK, judge, run
 from support.containers import containers
@@ -46,7 +48,7 @@ def seconds_per_host(folder: Path, hosts: int) -> float:
     fleet = Fleet(folder)
     fleet.inventory(nodes=[f"host-{number}" for number in range(hosts)])
     fleet.template(upgrade_tasks=[traced("stop", 1), traced("start", 3)])
-    extra = json.dumps(fleet.variables)
+    extra = json.dumps({**fleet.variables, "upstep_report": str(folder / "report.json")})
     options = ["-i", folder / "inventory.yml", "-e", extra]
     cost = run([ANSIBLE_PLAYBOOK, "upstep.openstack.upgrade", *options])
     if cost.output.count('"msg": "TRACE') != 2 * hosts:
@@ -59,6 +61,16 @@ def seconds_per_host(folder: Path, hosts: int) -> float:
     return cost.seconds / hosts
 
 
+def large_against_small(folder: Path, hosts: int) -> float:
+    """Small fleets run for as long as the large one, so that a slow spell falls on both alike."""
+    small = list[float]()
+    with ThreadPoolExecutor(1) as beside:
+        large = beside.submit(seconds_per_host, folder / "large", hosts)
+        while not (small and large.done()):
+            small.append(seconds_per_host(folder / f"small-{len(small)}", SMALL))
+    return large.result() / mean(small)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--large", type=int, default=1000, help="the size of the large fleet")
@@ -67,13 +79,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         os.chdir(folder := Path(name))
         tasks = own_tasks(folder)
-        small, large = seconds_per_host(folder / "small", SMALL), seconds_per_host(folder / "large", size)
-    return judge(
-        [
-            tasks,
-            (f"processor time a host, {size} hosts against {SMALL}", large / small, 1.3),
-        ]
-    )
+        growth = large_against_small(folder, size)
+    return judge([tasks, (f"processor time a host, {size} hosts against {SMALL}", growth, 1.3)])
 
 
 if __name__ == "__main__":
